@@ -1,0 +1,27 @@
+"""The values that models, corpora and the harness exchange. Importing them loads no heavy library."""
+
+from bench.contracts.corpus import Corpus, Topic, TopicSet
+from bench.contracts.dataset import Dataset, File, dataset
+from bench.contracts.errors import InputError, Skip
+from bench.contracts.model import Model, Prediction, Requirement, clusterer, summarizer
+from bench.contracts.problem import Budget, Problem, Sentences, Task
+
+__all__ = [
+    "Budget",
+    "Corpus",
+    "Dataset",
+    "File",
+    "InputError",
+    "Model",
+    "Prediction",
+    "Problem",
+    "Requirement",
+    "Sentences",
+    "Skip",
+    "Task",
+    "Topic",
+    "TopicSet",
+    "clusterer",
+    "dataset",
+    "summarizer",
+]

@@ -1,0 +1,103 @@
+"""What a loader returns: documents to cluster, or topics to summarize."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
+
+from bench.contracts.errors import InputError
+from bench.contracts.problem import Budget
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Corpus:
+    """Documents as ``texts`` or as a documents × terms matrix of ``counts``, with a label each.
+
+    ``ids`` default to 1, 2, 3… ``max_terms`` is for a corpus whose definition includes its vocabulary size.
+    ``notes`` tell the reader what was left out or repaired.
+    """
+
+    texts: Sequence[str] | None = None
+    counts: csr_array | None = None
+    labels: Sequence[str] | None = None
+    ids: Sequence[str] = ()
+    terms: Sequence[str] | None = None
+    max_terms: int | None = None
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if (self.texts is None) == (self.counts is None):
+            raise InputError("A corpus needs either texts or counts.")
+        if len(self.ids) == 0:
+            object.__setattr__(self, "ids", range(1, len(self) + 1))
+        for name in ("labels", "ids"):
+            if (values := getattr(self, name)) is not None:
+                if len(values) != len(self):
+                    raise InputError(f"There are {len(self)} documents but {len(values)} {name}.")
+                object.__setattr__(self, name, tuple(map(str, values)))
+        _require_unique(self.ids, "document")
+
+    def __len__(self) -> int:
+        if self.counts is not None:
+            return int(self.counts.shape[0])
+        return 0 if self.texts is None else len(self.texts)
+
+    def take(self, rows: Sequence[int]) -> Corpus:
+        """The documents at these positions, in this order."""
+        picked: dict[str, Any] = {
+            name: [values[row] for row in rows]
+            for name in ("texts", "labels", "ids")
+            if (values := getattr(self, name)) is not None
+        }
+        return replace(self, counts=None if self.counts is None else self.counts[list(rows)], **picked)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic:
+    """Documents to summarize together, oldest first where dates are known.
+
+    A document or reference is a string, which the harness splits, or a list of its sentences.
+    """
+
+    id: str
+    documents: Sequence[str | Sequence[str]]
+    references: Sequence[str | Sequence[str]] = ()
+    query: str | None = None
+    document_ids: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if not self.document_ids:
+            object.__setattr__(self, "document_ids", [str(n + 1) for n in range(len(self.documents))])
+        if len(self.document_ids) != len(self.documents):
+            raise InputError(
+                f"Topic {self.id!r} has {len(self.documents)} documents but {len(self.document_ids)} ids."
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopicSet:
+    """A summarization corpus. ``notes`` tell the reader what is missing or was repaired."""
+
+    topics: Sequence[Topic]
+    budget: Budget | None = None
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        _require_unique((topic.id for topic in self.topics), "topic")
+
+
+def shuffled(ids: Sequence[str]) -> list[int]:
+    """Positions in the order of the ids' SHA-256: a shuffle that no library version or seed can change."""
+    return sorted(range(len(ids)), key=lambda row: sha256(ids[row].encode(errors="replace")).digest())
+
+
+def _require_unique(ids: Iterable[str], kind: str) -> None:
+    for name, count in Counter(ids).most_common(1):
+        if count > 1:
+            raise InputError(f"The {kind} id {name!r} occurs {count} times; ids must be unique.")

@@ -1,0 +1,94 @@
+"""How a corpus is registered: a loader and what users must know about its source."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.contracts.corpus import Corpus, TopicSet
+from bench.contracts.problem import Task
+
+Loader = Callable[..., Corpus | TopicSet]
+
+
+@dataclass(frozen=True)
+class File:
+    """A file of a corpus: its path in the corpus's folder, and where ``--download`` gets it."""
+
+    path: str
+    url: str
+    sha256: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    """A registered corpus. See :func:`dataset` for the fields."""
+
+    name: str
+    task: Task
+    loader: Loader
+    title: str = ""
+    credit: str = ""
+    terms: str = ""
+    files: tuple[File, ...] = ()
+    obtain: str = ""
+    folder: str = ""
+    related: str = ""
+    packages: tuple[str, ...] = ()
+    synthetic: bool = False
+    restricted: bool = False
+
+    @property
+    def stored(self) -> bool:
+        """Whether the corpus is read from the data folder."""
+        return bool(self.files or self.obtain)
+
+    def location(self, root: Path) -> Path:
+        return root / (self.folder or self.name)
+
+    def is_present(self, root: Path) -> bool:
+        folder = self.location(root)
+        if self.obtain:
+            return folder.is_dir() and any(folder.iterdir())
+        return all((folder / file.path).is_file() for file in self.files)
+
+    def load(self, root: Path) -> Corpus | TopicSet:
+        return self.loader(self.location(root)) if self.stored else self.loader()
+
+
+def dataset(
+    name: str,
+    *,
+    task: Task = "clustering",
+    title: str = "",
+    credit: str = "",
+    terms: str = "",
+    files: Sequence[File] = (),
+    obtain: str = "",
+    folder: str = "",
+    related: str = "",
+    packages: Sequence[str] = (),
+    synthetic: bool = False,
+    restricted: bool = False,
+) -> Callable[[Loader], Dataset]:
+    """Register a function that returns a :class:`Corpus` or, for summarization, a :class:`TopicSet`.
+
+    A loader with ``files`` to download, or with instructions on how to ``obtain`` a copy, is given its
+    folder (``folder`` or ``name``, under ``BENCH_DATA``); any other takes no argument. ``related`` names a
+    corpus that shares documents with this one: tests across corpora count one of the two. ``packages`` are
+    the distributions that the text is read from. Reports leave out the text of a ``restricted`` corpus.
+    """
+    return lambda loader: Dataset(
+        name=name,
+        task=task,
+        loader=loader,
+        title=title or name,
+        credit=credit,
+        terms=terms,
+        files=tuple(files),
+        obtain=obtain,
+        folder=folder,
+        related=related,
+        packages=tuple(packages),
+        synthetic=synthetic,
+        restricted=restricted,
+    )

@@ -1,0 +1,127 @@
+"""How a model is registered, and what it may return."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, get_args
+
+from bench.contracts.errors import unknown
+from bench.contracts.problem import Problem, Task
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Input = Literal["sentences", "texts", "n_clusters", "n_topics", "query"]
+
+# The grid sets these estimator parameters, so they are not the model's own.
+GRID_PARAMETERS = frozenset({"n_clusters", "n_components", "n_topics", "random_state"})
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """A model's answer with optional extras, which reports show when present.
+
+    ``values`` are labels or sentence indices. ``relation`` is topics × document clusters. ``start_labels``
+    are those of the answer that the model started from.
+    """
+
+    values: ArrayLike
+    sentence_labels: ArrayLike | None = None
+    relation: ArrayLike | None = None
+    likelihood: float | None = None
+    start_labels: ArrayLike | None = None
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """Optional modules that a model needs, and the command that installs them."""
+
+    modules: Sequence[str]
+    install: str
+
+    def missing(self) -> list[str]:
+        return [module for module in self.modules if find_spec(module) is None]
+
+
+class Declarations(TypedDict, total=False):
+    """The keywords of :func:`clusterer` and :func:`summarizer`."""
+
+    title: str
+    uses: Collection[Input]
+    citation: str
+    requires: Requirement
+    estimator: Callable[..., Any]
+    deterministic: bool
+    on_request: bool
+    setup: Callable[[], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """A registered model. Calling it calls the decorated function."""
+
+    name: str
+    task: Task
+    function: Callable[..., Any]
+    title: str = ""
+    uses: Collection[Input] = ()
+    citation: str = ""
+    requires: Requirement | None = None
+    estimator: Callable[..., Any] | None = None
+    deterministic: bool = False
+    on_request: bool = False
+    setup: Callable[[], object] | None = None
+    filters: bool = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise TypeError('The decorator needs the model\'s name, as in @clusterer("mine").')
+        uses = {self.uses} if isinstance(self.uses, str) else set(self.uses)
+        for name in uses.difference(get_args(Input)):
+            raise unknown("input", name, get_args(Input))
+        if self.task == "clustering":
+            uses.add("n_clusters")
+        object.__setattr__(self, "uses", frozenset(uses))
+        object.__setattr__(self, "title", self.title or self.name)
+
+    def __call__(self, problem: Problem, **parameters: Any) -> Any:
+        return self.function(problem, **parameters)
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """The model's parameters: its estimator's, then the function's own keyword defaults."""
+        inherited = _keyword_defaults(self.estimator) if self.estimator else {}
+        inherited = {name: value for name, value in inherited.items() if name not in GRID_PARAMETERS}
+        return inherited | _keyword_defaults(self.function)
+
+
+def clusterer(name: str, **declared: Unpack[Declarations]) -> Callable[[Callable[..., Any]], Model]:
+    """Register a function from a :class:`Problem` to a label per document.
+
+    ``uses`` names what the model needs beyond ``X``: it is swept only over those counts, and skipped where a
+    corpus lacks the rest. ``estimator`` is the class that gets the function's ``**parameters``. A
+    ``deterministic`` model runs with one seed, and one ``on_request`` only when named. ``setup`` is called
+    once per worker before the clock starts.
+    """
+    return lambda function: Model(name=name, task="clustering", function=function, **declared)
+
+
+def summarizer(
+    name: str, *, filters: bool = True, **declared: Unpack[Declarations]
+) -> Callable[[Callable[..., Any]], Model]:
+    """Register a function from a :class:`Problem` to sentence indices, best first.
+
+    The harness applies the length budget and, unless ``filters`` is false, the query and redundancy filters.
+    The other keywords are those of :func:`clusterer`.
+    """
+    return lambda function: Model(
+        name=name, task="summarization", function=function, filters=filters, **declared
+    )
+
+
+def _keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    parameters = inspect.signature(function).parameters.values()
+    return {each.name: each.default for each in parameters if each.default is not each.empty}

@@ -1,0 +1,95 @@
+"""What a model is given."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from bench.contracts.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from scipy.sparse import csr_array
+
+Task = Literal["clustering", "summarization"]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The greatest length of a summary."""
+
+    limit: int
+    unit: Literal["words", "bytes"] = "words"
+
+    def __post_init__(self) -> None:
+        if self.limit < 1 or self.unit not in ("words", "bytes"):
+            raise InputError(f"A budget is a positive number of words or bytes, not {self}.")
+
+    def __str__(self) -> str:
+        return f"{self.limit} {self.unit}"
+
+    def cost(self, text: str) -> int:
+        """How much of the budget a sentence takes, counted as ROUGE counts it."""
+        return len(text.split()) if self.unit == "words" else len(text.encode())
+
+
+@dataclass(frozen=True, eq=False)
+class Sentences:
+    """Sentences in reading order. Row ``i`` of ``counts`` is sentence ``position[i]`` of ``document[i]``."""
+
+    counts: csr_array
+    text: tuple[str, ...]
+    document: NDArray[np.intp]
+    position: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Problem:
+    """One input to one model. It never holds labels or reference summaries.
+
+    ``X`` is documents × terms. ``n_clusters`` counts document clusters and ``n_topics`` word or sentence
+    clusters. A corpus that is only a matrix has no ``texts`` and no ``sentences``. ``query_counts`` is the
+    query as one row over the same terms.
+    """
+
+    X: csr_array
+    n_clusters: int = 2
+    n_topics: int = 2
+    seed: int = 0
+    terms: tuple[str, ...] | None = None
+    texts: tuple[str, ...] | None = None
+    sentences: Sentences | None = None
+    query: str | None = None
+    query_counts: csr_array | None = None
+    budget: Budget | None = None
+
+    def read_only_copy(self) -> Problem:
+        """A copy that shares no mutable part with this one, so that one run cannot affect the next."""
+        sentences = self.sentences
+        if sentences is not None:
+            sentences = Sentences(
+                _locked_matrix(sentences.counts),
+                sentences.text,
+                _locked(sentences.document),
+                _locked(sentences.position),
+            )
+        query_counts = None if self.query_counts is None else _locked_matrix(self.query_counts)
+        return replace(self, X=_locked_matrix(self.X), sentences=sentences, query_counts=query_counts)
+
+
+def _locked(array: NDArray[np.intp]) -> NDArray[np.intp]:
+    array = array.copy()
+    array.flags.writeable = False
+    return array
+
+
+def _locked_matrix(matrix: csr_array) -> csr_array:
+    matrix = matrix.copy()
+    matrix.sum_duplicates()  # SciPy would otherwise try to do this later, in place
+    for part in (matrix.data, matrix.indices, matrix.indptr):
+        part.flags.writeable = False
+    return matrix

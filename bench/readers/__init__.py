@@ -1,0 +1,1 @@
+"""Readers of the file formats that corpora and users' data come in."""
