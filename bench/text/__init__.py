@@ -1,0 +1,1 @@
+"""One preparation of text, shared by all models: sentences, terms and counts."""

@@ -1,0 +1,78 @@
+"""From texts, or a ready matrix, to the :class:`Problem` that all models share."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer
+
+from bench.contracts import InputError, Problem, Sentences
+from bench.text.sentences import encodable, split_sentences
+from bench.text.settings import TextSettings
+from bench.text.tokens import analyzer
+
+
+def problem_from_texts(
+    documents: Sequence[str | Sequence[str]], settings: TextSettings, query: str | None = None
+) -> Problem:
+    """Count terms per sentence. A document's counts are the sum of its sentences', so the two agree."""
+    split = [split_sentences(document, settings.language) for document in documents]
+    lines = tuple(chain.from_iterable(split))
+    lengths = np.array([len(sentences) for sentences in split], dtype=np.intp)
+    document = np.repeat(np.arange(len(split)), lengths)
+    position = np.arange(len(lines)) - (np.cumsum(lengths) - lengths)[document]
+
+    terms_of = analyzer(settings)
+    if not any(map(terms_of, lines)):
+        raise InputError(
+            "The texts leave no vocabulary: they hold only numbers, single letters, signs and stop words."
+        )
+    vectorizer = CountVectorizer(analyzer=terms_of)
+    per_sentence = csr_array(vectorizer.fit_transform(lines))
+    membership = csr_array(
+        (np.ones(len(lines)), (document, np.arange(len(lines)))), shape=(len(split), len(lines))
+    )
+    per_document = membership @ per_sentence
+    kept = _kept_terms(per_document, settings)
+    return Problem(
+        X=_columns(per_document, kept),
+        terms=tuple(vectorizer.get_feature_names_out()[kept]),
+        texts=tuple(encodable(each if isinstance(each, str) else " ".join(each)) for each in documents),
+        sentences=Sentences(_columns(per_sentence, kept), lines, document, position),
+        query=query,
+        query_counts=_columns(csr_array(vectorizer.transform([query])), kept) if query else None,
+    )
+
+
+def problem_from_counts(counts: csr_array, terms: Sequence[str] | None, settings: TextSettings) -> Problem:
+    """Apply the same vocabulary limits to a corpus that comes as a matrix."""
+    counts = csr_array(counts).astype(np.float64)
+    counts.sum_duplicates()
+    counts.eliminate_zeros()
+    if not np.isfinite(counts.data).all() or (counts.data < 0).any():
+        raise InputError("A document-term matrix must hold finite, non-negative values.")
+    kept = _kept_terms(counts, settings)
+    return Problem(X=_columns(counts, kept), terms=None if terms is None else tuple(terms[i] for i in kept))
+
+
+def _kept_terms(counts: csr_array, settings: TextSettings) -> NDArray[np.intp]:
+    spread = np.bincount(counts.indices, minlength=counts.shape[1])
+    ranked = np.lexsort((-counts.sum(axis=0), -spread))[: settings.max_terms]
+    kept = ranked[spread[ranked] >= settings.min_documents]
+    if not kept.size:
+        raise InputError(
+            f"The documents leave no vocabulary: no term occurs in {settings.min_documents} or more of them."
+        )
+    return np.sort(kept)
+
+
+def _columns(counts: csr_array, kept: NDArray[np.intp]) -> csr_array:
+    """These columns as float64, with the sorted 32-bit indices that scikit-learn expects."""
+    part = counts[:, kept]
+    part.sort_indices()
+    return csr_array(
+        (part.data.astype(np.float64), part.indices.astype(np.int32), part.indptr.astype(np.int32)),
+        shape=part.shape,
+    )

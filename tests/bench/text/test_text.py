@@ -1,0 +1,117 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+
+from bench import InputError
+from bench.text.counts import problem_from_counts, problem_from_texts
+from bench.text.sentences import split_sentences
+from bench.text.settings import TextSettings
+from bench.text.tokens import analyzer, words
+
+KEEP_ALL = TextSettings(min_documents=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dr. Lee went\nhome. She slept.", ["Dr. Lee went home.", "She slept."]),
+        ("A headline\r\n \r\nThe story starts.", ["A headline", "The story starts."]),
+        ("Steps:\n- open it\n- close it", ["Steps:", "- open it", "- close it"]),
+        ("lift of a wing . drag of a wing .", ["lift of a wing .", "drag of a wing ."]),
+        ("今天下雨。明天晴。", ["今天下雨。", "明天晴。"]),
+        ("Half \ud83d an emoji.", ["Half \ufffd an emoji."]),
+        (["Kept. As one.", " "], ["Kept. As one."]),
+        (" \n", []),
+    ],
+)
+def test_sentences(text, expected):
+    assert split_sentences(text) == expected
+
+
+@pytest.mark.parametrize("piece", ["[1] ", "word ", " ", '"a (b '])
+def test_a_megabyte_without_a_full_stop_is_split_whole(piece):
+    text = piece * (1_000_000 // len(piece))
+    assert " ".join(split_sentences(text)).split() == text.split()
+
+
+@given(st.text())
+def test_splitting_loses_no_character(text):
+    assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The MP3-player, 2 of a_kind", ["the", "mp3", "player", "of", "kind"]),
+        ("Straße Cafe\u0301 ﬁn", ["strasse", "café", "fin"]),
+        ("Привет, мир", ["привет", "мир"]),
+        ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
+        ("打印机usb坏", ["打印", "印机", "usb", "坏"]),
+        ("プリンターが故障", ["プリンター", "が", "故障"]),
+        ("น้ำดี", ["น้ํา", "าดี"]),
+    ],
+)
+def test_words_in_any_script(text, expected):
+    assert words(text) == expected
+
+
+@given(st.text(st.characters(codec="ascii")))
+def test_the_ascii_shortcut_equals_the_general_rule(text):
+    assert words(text) == words(text + " é")
+
+
+def test_stop_words_and_stems_follow_the_language():
+    assert analyzer(TextSettings(stem=True))("The printers don't work") == ["printer", "work"]
+    assert analyzer(TextSettings(language="German", stem=True))("Die Häuser und der Hund") == ["haus", "hund"]
+    assert analyzer(TextSettings(language="none"))("The cat") == ["the", "cat"]
+
+
+def test_an_unknown_language_is_refused():
+    with pytest.raises(InputError, match="Unknown language 'klingon'"):
+        TextSettings(language="klingon")
+
+
+sentence = st.lists(st.sampled_from(["cat", "dog", "owl", "the", "42"]), max_size=5).map(" ".join)
+
+
+@given(st.lists(st.lists(sentence, max_size=4), max_size=5))
+def test_document_and_sentence_counts_agree_with_the_text(documents):
+    documents = [*documents, ["cat"]]
+    problem = problem_from_texts(documents, KEEP_ALL)
+    sentences = problem.sentences
+    for row, document in enumerate(documents):
+        counted = Counter(" ".join(document).split())
+        own = np.flatnonzero(sentences.document == row)
+        assert problem.X.toarray()[row].tolist() == [counted[term] for term in problem.terms]
+        assert np.array_equal(sentences.counts[own].sum(axis=0), problem.X.toarray()[row])
+        assert sentences.position[own].tolist() == list(range(len(own)))
+
+
+def test_the_cap_keeps_the_most_widespread_terms():
+    texts = ["owl owl owl owl cat", "cat dog", "cat dog owl", "dog cat yak"]
+    assert problem_from_texts(texts, TextSettings(max_terms=2)).terms == ("cat", "dog")
+    assert problem_from_texts(texts, TextSettings()).terms == ("cat", "dog", "owl")
+
+
+def test_the_query_is_counted_over_the_same_terms():
+    problem = problem_from_texts(["cat dog"], KEEP_ALL, query="The dog, the yak")
+    assert problem.query_counts.toarray().tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"), [(["1 2", "3 4"], "only numbers"), (["cat", "dog"], "no term occurs in 2")]
+)
+def test_an_empty_vocabulary_names_its_cause(texts, cause):
+    with pytest.raises(InputError, match=cause):
+        problem_from_texts(texts, TextSettings())
+
+
+def test_a_matrix_gets_the_same_limits():
+    counts = csr_array(np.array([[200, 0, 1], [100, 3, 1]], dtype=np.uint8))
+    problem = problem_from_counts(counts, ["a", "b", "c"], TextSettings())
+    assert problem.terms == ("a", "c")
+    assert problem.X.sum(axis=0).tolist() == [300, 2]
