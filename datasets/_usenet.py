@@ -12,11 +12,11 @@ _CONTACT = re.compile(r"\w@\w|\d{3}[-.) ]+\d{3}[-. ]\d{4}")
 _QUOTED = re.compile(r"\s*(?:[>|:}]|#(?!include|define|if|else|endif)|[-=+*%\]]+ ?>|[A-Za-z]{1,8}>)")
 _BORROWED = re.compile(
     r"""
-      In\ (?:article\b|a\ previous\ article|(?:message\ )?<)
+      .?\s*In\ (?:article\b|a\ previous\ article|(?:message\ )?<) | Excerpts\ from\ netnews
     | \s*(?i:archive-name|article-i\.d\.|[\w-]+-archive-name|cc|date|distribution|followup-to|from|keywords
         |last-modified|lines|message-id|newsgroups|nntp-posting-host|organization|path|received|references
         |reply-to|sender|subject|summary|to|x-[\w-]+):\s
-    | M[\ -`]{59,61}$ | begin\ [0-7]{3}\ \S+$ | end$  # uuencoded
+    | begin\ [0-7]{3}\ \S+$ | end$ | M(?=.*[#$%&*+<=>@\[\\\]^_`]|\S{20}|\S*\ {5})[\ -`]{12,62}$  # uuencoded
     | \S{50,}$  # other encodings
     """,
     re.VERBOSE,

@@ -13,15 +13,15 @@ _LOST_AMPERSAND = re.compile(r"(?: |^)(?=#\d+;|(?:quot|amp|lt|gt|nbsp|hellip);)"
 # A stock symbol or a source's name, set off as a link or in small print, and then any other tag.
 _MARKUP = re.compile(r"<(A|FONT)\b.*?(?:</\1>|$)|<[^<>]*(?:>|$)")
 _SOURCE_AFTER_TITLE = re.compile(r" \(([A-Z][^()]+|[^()]+\.com)\)$")
-_DATELINE = re.compile(r"^[^()]{0,45}\([^()]{2,40}\) ?(?:-+|—|:) ?")
+_DATELINE = re.compile(r"^(?:[^()]{0,45}\([^()]{2,40}\) ?(?:-+|—|:) ?)+")
 _AGENCY = re.compile(r"\(?\b(?:Reuters|REUTERS|AP|AFP)\b\)?(?: -+ )?")
 
 
 @dataset(
     "ag-news",
     title="AG News, test split",
-    credit='A. Gulli gathered the articles. X. Zhang, J. Zhao and Y. LeCun made the data set ("Character-level '
-    'Convolutional Networks for Text Classification", NIPS 2015).',
+    credit="A. Gulli gathered the articles. X. Zhang, J. Zhao and Y. LeCun made the data set "
+    '("Character-level Convolutional Networks for Text Classification", NIPS 2015).',
     terms="For research and other non-commercial use only; see readme.txt in the corpus's folder.",
     restricted=True,
     files=on_github(

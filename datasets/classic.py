@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from bench.contracts import Corpus, dataset
@@ -11,18 +12,26 @@ from ._files import on_github, read_archive, reading
 
 CREDIT = (
     "Collections made for Cornell's SMART retrieval system and distributed by the University of Glasgow. "
-    'I. S. Dhillon clustered three of them ("Co-clustering documents and words using bipartite spectral graph '
-    'partitioning", KDD 2001).'
+    'I. S. Dhillon clustered three of them ("Co-clustering documents and words using bipartite spectral '
+    'graph partitioning", KDD 2001).'
 )
 _MEMBERS = {"cacm": "cacm.all", "cisi": "CISI.ALL", "cran": "cran.all.1400", "med": "MED.ALL"}
 
 _RECORD = re.compile(r"\n\.I +(\d+)")
 _FIELD = re.compile(r"\n\.([A-Z]) *(?=\n)")
-# A full stop ends a sentence if it stands alone, comes before a capital or follows a word too long to be short
-# for another.
-_SENTENCE_BREAK = re.compile(r" (?:(?<= \. )|(?<=[.?!] )(?=[A-Z])|(?<=[a-z]{4}[.?!] ))")
+_HYPHENATED = re.compile(r"\b([a-z]+)- *\n *([a-z]+)")
+_SERIAL_NUMBER = re.compile(r"^\d+\. +")
+_INDENTED = re.compile(r"\n +(?=\S)")
+# The stop stands alone, precedes a capital, or follows something that is no abbreviation.
+_SENTENCE_BREAK = re.compile(r" (?:(?<= \. )|(?<=[.?!] )(?=[A-Z])|(?<=[a-z]{3}[.?!] )|(?<=[%)][.?!] ))")
+# CRAN and MED were typed without colons, semicolons or quotation marks.
+_PUNCTUATION = [
+    (re.compile(r"(?<!\S)/(\w[^/]{0,60})/(?!\w)"), r'"\1"'),
+    (re.compile(r"\.\.(?= [a-z-])"), ":"),
+    (re.compile(r"\.\.(?= |$)"), "."),
+    (re.compile(r",\.(?= )"), ";"),
+]
 _SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:?!](?: |$))")
-_SLASH_QUOTES = re.compile(r"(?<!\S)/(\w[^/]{0,60})/")
 
 
 @dataset(
@@ -57,10 +66,16 @@ def _read(folder: Path, collection: str) -> Iterator[Document]:
     path = folder / f"{collection}.tar.gz"
     (text,) = read_archive(path, re.escape(_MEMBERS[collection])).values()
     with reading(path):
-        if not (records := _sections(_RECORD, f"\n{text}")):
+        if not (records := _sections(_RECORD, f"\n{_rejoined(text)}")):
             raise ValueError("it has no records")
     for number, record in records:
         yield Document(f"{collection}/{number}", collection.upper(), _text(record))
+
+
+def _rejoined(text: str) -> str:
+    """Mend words that are split over two lines. The hyphen goes if the word occurs elsewhere without it."""
+    words = set(re.findall("[a-z]+", text))
+    return _HYPHENATED.sub(lambda cut: ("" if cut[1] + cut[2] in words else "-").join(cut.groups()), text)
 
 
 def _sections(marker: re.Pattern[str], text: str) -> list[tuple[str, str]]:
@@ -71,16 +86,25 @@ def _sections(marker: re.Pattern[str], text: str) -> list[tuple[str, str]]:
 def _text(record: str) -> str:
     """Title and abstract only: the other fields name the collection or exist in just one."""
     fields = _sections(_FIELD, record)
-    title, abstract = (_sentences(" ".join(text for tag, text in fields if tag == each)) for each in "TW")
-    if not title:  # MED has it as the abstract's first sentence
-        title = abstract[:1]
-    if abstract[: len(title)] == title:
-        abstract = abstract[len(title) :]
-    return paragraphs([" ".join(title).removesuffix("."), " ".join(abstract)])
+    title, abstract = (" ".join(text for tag, text in fields if tag == each).strip() for each in "TW")
+    if not title:  # MED runs it into the abstract
+        title, *rest = _INDENTED.split(_SERIAL_NUMBER.sub("", abstract))
+        abstract = " ".join(rest)
+    title, abstract = one_line(title), one_line(abstract)
+    if title.endswith("."):  # CRAN repeats it there
+        abstract = abstract.removeprefix(title).lstrip()
+    sentences = _sentences(title) + _sentences(abstract)
+    if len(sentences) > 1 and _nearly_equal(*sentences[:2]):  # at times with a slip of the keyboard
+        del sentences[1]
+    return paragraphs([*(first.removesuffix(".") for first in sentences[:1]), " ".join(sentences[1:])])
+
+
+def _nearly_equal(first: str, second: str) -> bool:
+    return first[:12] == second[:12] and SequenceMatcher(None, first, second, autojunk=False).ratio() > 0.9
 
 
 def _sentences(text: str) -> list[str]:
     """Sentences in one style. CRAN and MED have no capitals, so the others keep only the first of each."""
-    # Those two also spell a colon, a semicolon and quotation marks with other characters.
-    text = _SLASH_QUOTES.sub(r'"\1"', one_line(text)).replace(".. ", ": ").replace(",. ", "; ")
+    for typed, meant in _PUNCTUATION:
+        text = typed.sub(meant, text)
     return [_SPACE_BEFORE_MARK.sub("", each).capitalize() for each in _SENTENCE_BREAK.split(text) if each]

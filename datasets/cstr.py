@@ -15,9 +15,9 @@ _LATEX = re.compile(r"\\[A-Za-z]*|[${}]")
 @dataset(
     "cstr",
     title="CSTR, 299 technical report abstracts (not the paper's selection)",
-    credit="Reports of the University of Rochester's Department of Computer Science, compiled by R. G. Rossi, "
-    'R. M. Marcacini and S. O. Rezende ("Benchmarking Text Collections for Classification and Clustering '
-    'Tasks", ICMC-USP Technical Report 395, 2013).',
+    credit="Reports of the University of Rochester's Department of Computer Science, compiled by "
+    'R. G. Rossi, R. M. Marcacini and S. O. Rezende ("Benchmarking Text Collections for Classification and '
+    'Clustering Tasks", ICMC-USP Technical Report 395, 2013).',
     terms="None stated.",
     files=on_github(
         "Matheusutino/text-embedding-classification-benchmark",

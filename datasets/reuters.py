@@ -40,7 +40,7 @@ _FILES = on_github(
     },
 )
 _LARGEST_TOPICS = frozenset({"earn", "acq", "crude", "trade", "money-fx", "interest", "ship", "sugar"})
-_SIGN_OFF = re.compile(r"\b(?:Reuter|REUTER|reuter)\b[.\s]*(?:\^M)?\s*$|\n *(?:More|MORE|more)\s*$")
+_AGENCY = re.compile(r"\bREUTERS?\b(?:\.\.\.)?(?:\^M)?|\n *MORE\s*$", re.IGNORECASE)
 
 
 @dataset(
@@ -48,8 +48,8 @@ _SIGN_OFF = re.compile(r"\b(?:Reuter|REUTER|reuter)\b[.\s]*(?:\^M)?\s*$|\n *(?:M
     title="Reuters-21578, single-topic stories of the eight largest topics",
     credit="Reuters-21578, Distribution 1.0. Reuters Ltd. and Carnegie Group, Inc. labelled the stories, and "
     "David D. Lewis prepared the collection.",
-    terms="For research only; Reuters Ltd. holds the copyright. A publication must name the collection and say "
-    "where to get it; see README.txt in the corpus's folder.",
+    terms="For research only; Reuters Ltd. holds the copyright. A publication must name the collection and "
+    "say where to get it; see README.txt in the corpus's folder.",
     restricted=True,
     files=_FILES,
 )
@@ -79,7 +79,7 @@ def _story(record: str) -> Document | None:
         raise ValueError("a story has no NEWID")
     # Unescaping also drops the control characters that end a body.
     title, body = (html.unescape(_between(record, f"<{tag}>", f"</{tag}>")) for tag in ("TITLE", "BODY"))
-    return Document(number, topic, paragraphs([title, *_SIGN_OFF.sub("", body).split("\n    ")]))
+    return Document(number, topic, paragraphs([title, *_AGENCY.sub("", body).split("\n    ")]))
 
 
 def _between(text: str, start: str, end: str) -> str:

@@ -15,9 +15,7 @@ _AREAS = {
     "J": "economics",
 }
 # The labels were taken from this block, which runs up to the first section.
-_CATEGORIES = re.compile(
-    r"Categories and Subject.{0,1000}?(?=^1\.? +[A-Z])|Categories and Subject.*?\n.*?$", re.M | re.S
-)
+_CATEGORIES = re.compile(r"\n(?:General Terms|Categories and Subject).{0,1000}?(?=\n1\.? +[A-Z])", re.DOTALL)
 _HEADING = re.compile(r"\n(ABSTRACT|\d+\. [A-Z][A-Z -]+)(?=\n)")
 
 

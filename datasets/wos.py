@@ -18,15 +18,16 @@ _ARCHIVE = File(
 )
 # A publisher such as the American Society of Civil Engineers names the field.
 _COPYRIGHT = re.compile(
-    r"(?:(?:Crown )?Copyright )?\([Cc]\) (?:(?:19|20)\d\d|The Authors)\b.{0,250}$|Published by Elsevier.{0,50}$"
+    r"(?:(?:Crown )?Copyright )?\([Cc]\) (?:(?:19|20)\d\d|The Authors)\b.{0,250}$"
+    r"|Published by Elsevier.{0,50}$"
 )
 
 
 @dataset(
     "wos210",
     title="Web of Science, 210 abstracts (a stand-in for the paper's DBLP)",
-    credit='K. Kowsari and others ("HDLTex: Hierarchical Deep Learning for Text Classification", ICMLA 2017). '
-    "Microsoft's Azure Language Services team drew the sample.",
+    credit='K. Kowsari and others ("HDLTex: Hierarchical Deep Learning for Text Classification", '
+    "ICMLA 2017). Microsoft's Azure Language Services team drew the sample.",
     terms="CC BY 4.0 with changes by Microsoft, whose notice links to CC BY-SA 3.0.",
     files=[_ARCHIVE],
 )
