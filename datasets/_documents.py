@@ -1,9 +1,11 @@
 """Building a corpus from cleaned documents."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bench.contracts import Corpus
+from bench.contracts.corpus import shuffled
 
 
 class Document(NamedTuple):
@@ -27,6 +29,18 @@ def collect(
         max_terms=max_terms,
         notes=tuple(notes),
     )
+
+
+def first_of_each_class(
+    documents: Sequence[Document], count: int, fewest_words: int, clean: Callable[[str], str] = str.strip
+) -> Iterator[Document]:
+    """A fixed sample of those that are long enough once clean. Only the candidates are cleaned."""
+    taken: Counter[str] = Counter()
+    for row in shuffled([document.id for document in documents]):
+        name, label, text = documents[row]
+        if taken[label] < count and len((text := clean(text)).split()) >= fewest_words:
+            taken[label] += 1
+            yield Document(name, label, text)
 
 
 def one_line(text: str) -> str:

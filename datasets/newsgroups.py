@@ -1,14 +1,11 @@
 """20 Newsgroups, whole and at the size that the Bi-PLSAS paper used."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from bench.contracts import Corpus, File, dataset
-from bench.contracts.corpus import shuffled
 
-from ._documents import Document, collect
+from ._documents import Document, collect, first_of_each_class
 from ._files import read_archive
 from ._usenet import own_words
 
@@ -51,21 +48,10 @@ def newsgroups(folder: Path) -> Corpus:
 def ng20(folder: Path) -> Corpus:
     posts = [post for post in _posts(folder) if post.label in _TEN_GROUPS]
     rule = f"Up to {_POSTS_PER_GROUP} posts of at least {_FEWEST_WORDS} words from each of ten groups."
-    return collect(_selection(posts), max_terms=2000, notes=[rule])
+    chosen = first_of_each_class(posts, _POSTS_PER_GROUP, _FEWEST_WORDS, own_words)
+    return collect(chosen, max_terms=2000, notes=[rule])
 
 
 def _posts(folder: Path) -> list[Document]:
     posts = read_archive(folder / _ARCHIVE.path, r"20news-bydate-(train|test)/[^/]+/\d+")
     return [Document(name, name.split("/")[1], text) for name, text in posts.items()]
-
-
-def _selection(posts: Sequence[Document]) -> Iterator[Document]:
-    taken: Counter[str] = Counter()
-    for row in shuffled([post.id for post in posts]):
-        post = posts[row]
-        if (
-            taken[post.label] < _POSTS_PER_GROUP
-            and len((text := own_words(post.text)).split()) >= _FEWEST_WORDS
-        ):
-            taken[post.label] += 1
-            yield post._replace(text=text)

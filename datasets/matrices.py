@@ -1,0 +1,148 @@
+"""Corpora published only as a documents × terms matrix. They have no sentences."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from bench.contracts import Corpus, dataset
+
+from ._files import on_github
+from .classic import CREDIT as CLASSIC_CREDIT
+
+_COCLUST = ("franrole/cclust_package", "d301cf8d4073af5e972edd1a05320e2343ab8895", "datasets")
+_COCLUST_CREDIT = "The matrix is from the Coclust library of F. Role, S. Morbieu and M. Nadif."
+_COCLUST_TERMS = "None stated for the data. Coclust has the BSD 3-clause licence."
+_CONVERTED = ("ntyaan/some-datasets", "ac28270cc96f5de53d67f22ae9547ff1a9e7c933")
+
+_cluto = partial(
+    dataset,
+    credit='Y. Zhao and G. Karypis ("Criterion Functions for Document Clustering", University of Minnesota '
+    "TR 01-40, 2001), for their CLUTO toolkit.",
+    terms="None stated.",
+)
+
+
+@dataset(
+    "cstr-matrix",
+    title="CSTR, 475 abstracts as weights of 1,000 terms (not the paper's selection)",
+    credit=f"Computer science technical reports of the University of Rochester. {_COCLUST_CREDIT}",
+    terms=_COCLUST_TERMS,
+    related="cstr",
+    files=on_github(
+        *_COCLUST, {"cstr.mat": "8e0876ddef4cb6358f8b87e81888864668c0fed88226965cc0343244c2cf9c87"}
+    ),
+)
+def cstr_matrix(folder: Path) -> Corpus:
+    return _numbered(_read(folder / "cstr.mat", "gnd"))
+
+
+@dataset(
+    "classic3-matrix",
+    title="Classic3: CISI, CRAN and MED as counts",
+    credit=f"{CLASSIC_CREDIT} {_COCLUST_CREDIT}",
+    terms=_COCLUST_TERMS,
+    related="classic4",
+    files=on_github(
+        *_COCLUST, {"classic3.mat": "94989d2c1c884945ae960f173eb2ed1cc078c5eded6786f24d2d717274d767d4"}
+    ),
+)
+def classic3_matrix(folder: Path) -> Corpus:
+    return _numbered(_read(folder / "classic3.mat", "labels"), {"0": "MED", "1": "CISI", "2": "CRAN"})
+
+
+@_cluto(
+    "re0",
+    title="re0: Reuters stories as counts",
+    terms="None stated for the counts. They come from Reuters-21578, which is for research only, by way "
+    "of the R package skmeans (GPL-2).",
+    related="reuters21578",
+    files=on_github(
+        "cran/skmeans",
+        "24f9d11d6a9232be8ad2ced60f80f52b1f46420e",
+        "inst/cluto",
+        {
+            "re0.mat": "c0774f7088ffb53c735a539a942196418980ec5f2d6b209ab17cd08f667e5033",
+            "re0.mat.clabel": "ff7a84cfbf8811cc50a6e96c4d321a0969c6b37cc44e262aa410b32a53634d96",
+            "re0.mat.rclass": "a680ac9edf6f94d1e99a7c3e2cda92cded0a11d5a96752fecb48e9fc81dac456",
+        },
+    ),
+)
+def re0(folder: Path) -> Corpus:
+    return _read(folder / "re0.mat")
+
+
+@_cluto(
+    "tr11",
+    title="tr11: TREC documents by query, as counts",
+    files=on_github(
+        *_CONVERTED,
+        "datasets_cluto_20171213/CLUTO/tr11",
+        {
+            "sparse_tr11.txt": "abbfd7bf61050349b1685dccfc749087240b97356a87cc4f858e607bb93fe21a",
+            "tr11_correct.txt": "98e09f17018d9a6b346003b8fb8a838c02684c2e888f9cab203976fb5297f13e",
+        },
+    ),
+)
+def tr11(folder: Path) -> Corpus:
+    return _numbered(_read(folder / "sparse_tr11.txt"))
+
+
+@_cluto(
+    "tr23",
+    title="tr23: TREC documents by query, as counts",
+    files=on_github(
+        *_CONVERTED,
+        "datasets_cluto_20171213/CLUTO/tr23",
+        {
+            "sparse_tr23.txt": "4a570dd7428112a2c404468ee63744a7bbfbf8dcfb9b2b569722d95b51128d5e",
+            "tr23_correct.txt": "1cfeed32d14d8d89b3aa7a2c6908d9790f65810713e3fc0d24981d1df2cc8cfb",
+        },
+    ),
+)
+def tr23(folder: Path) -> Corpus:
+    return _numbered(_read(folder / "sparse_tr23.txt"))
+
+
+@_cluto(
+    "k1b",
+    title="k1b: Yahoo! pages of the WebACE project, as counts",
+    files=on_github(
+        *_CONVERTED,
+        "datasets_cluto_20171213/CLUTO/k1b",
+        {
+            "sparse_k1b.txt": "6532b56dcefe39614b1ac90558b32583932744944ca9756d32bfc92a0b8a27f6",
+            "k1b_correct.txt": "447b515e819e3e685839b05f2e3f1fbbfd1fa5748fc5966d9db887ccef5bd129",
+        },
+    ),
+)
+def k1b(folder: Path) -> Corpus:
+    return _numbered(_read(folder / "sparse_k1b.txt"))
+
+
+@_cluto(
+    "hitech",
+    title="hitech: San Jose Mercury News articles, as counts",
+    files=on_github(
+        "Mathieu1704/l1_ONMF",
+        "e3703ed1753ce35562597dcf57fb670c7b4ac711",
+        "data/docs",
+        {"hitech.mat": "728eeb48e78700afb78dcf181de549e081600ef5b15dd0bfd3c695252ac97163"},
+    ),
+)
+def hitech(folder: Path) -> Corpus:
+    return _numbered(_read(folder / "hitech.mat", "classid"))
+
+
+def _read(path: Path, label_variable: str | None = None) -> Corpus:
+    from bench.readers.matrices import read_matrix
+
+    # The reader's notes tell users what it chose in their own files; here nothing is in doubt.
+    return replace(read_matrix(path, label_variable), notes=())
+
+
+def _numbered(corpus: Corpus, names: Mapping[str, str] | None = None) -> Corpus:
+    """Name the classes that the file only numbers."""
+    return replace(
+        corpus, labels=[(names or {}).get(number, f"class {number}") for number in corpus.labels or ()]
+    )
