@@ -18,7 +18,7 @@ CREDIT = (
 _MEMBERS = {"cacm": "cacm.all", "cisi": "CISI.ALL", "cran": "cran.all.1400", "med": "MED.ALL"}
 
 _RECORD = re.compile(r"\n\.I +(\d+)")
-_FIELD = re.compile(r"\n\.([A-Z]) *(?=\n)")
+_FIELD = re.compile(r"\n\.([A-Z]) *(?=\n|$)")
 _HYPHENATED = re.compile(r"\b([a-z]+)- *\n *([a-z]+)")
 _SERIAL_NUMBER = re.compile(r"^\d+\. +")
 _INDENTED = re.compile(r"\n +(?=\S)")

@@ -40,7 +40,7 @@ _FILES = on_github(
     },
 )
 _LARGEST_TOPICS = frozenset({"earn", "acq", "crude", "trade", "money-fx", "interest", "ship", "sugar"})
-_AGENCY = re.compile(r"\bREUTERS?\b(?:\.\.\.)?(?:\^M)?|\n *MORE\s*$", re.IGNORECASE)
+_AGENCY = re.compile(r"(?:\b[Rr]euters?|REUTERS?)\b(?:\.\.\.)?(?:\^M)?|\n *(?i:more)\s*$")
 
 
 @dataset(
@@ -79,7 +79,8 @@ def _story(record: str) -> Document | None:
         raise ValueError("a story has no NEWID")
     # Unescaping also drops the control characters that end a body.
     title, body = (html.unescape(_between(record, f"<{tag}>", f"</{tag}>")) for tag in ("TITLE", "BODY"))
-    return Document(number, topic, paragraphs([title, *_AGENCY.sub("", body).split("\n    ")]))
+    # An indented line starts a paragraph.
+    return Document(number, topic, paragraphs(_AGENCY.sub("", f"{title}\n    {body}").split("\n    ")))
 
 
 def _between(text: str, start: str, end: str) -> str:

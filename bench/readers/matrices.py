@@ -97,10 +97,17 @@ def _numpy(path: Path) -> Variables:
     with zipfile.ZipFile(path) as archive:
         _require_size(sum(member.file_size for member in archive.infolist()))
     with np.load(path, allow_pickle=False) as arrays:
-        if "format" not in arrays:
-            return {name: _plain_array(arrays, name) for name in arrays}
-        others = {name: _plain_array(arrays, name) for name in arrays if name not in _SPARSE_PARTS}
-    return others | {"matrix": sparse.load_npz(path)}
+        variables: Variables = {name: _plain_array(arrays, name) for name in arrays}
+    if "format" in variables and "shape" in variables:
+        matrix = sparse.load_npz(path)
+    elif "indptr" in variables:  # a CSR matrix saved part by part, which leaves room for labels
+        parts = variables["data"], variables["indices"], variables["indptr"]
+        matrix = sparse.csr_array(parts, shape=tuple(variables["shape"]))
+    else:
+        return variables
+    return {name: value for name, value in variables.items() if name not in _SPARSE_PARTS} | {
+        "matrix": matrix
+    }
 
 
 def _plain_array(arrays: Mapping[str, Any], name: str) -> NDArray[Any]:
@@ -133,23 +140,28 @@ def _cluto(path: Path) -> Variables:
             f"line 1 promises {documents:,} documents but {len(lines):,} follow. Is it cut short?"
         )
     rows = [_numbers(line, number) for number, line in enumerate(lines, 2)]
-    if entries:
-        matrix = _from_pairs(rows, terms, first_term=1)
-        if matrix.nnz != entries[0]:
-            raise InputError(
-                f"line 1 promises {entries[0]:,} entries but {matrix.nnz:,} follow. Is it cut short?"
-            )
-        return {"matrix": matrix}
-    if all(len(row) == terms for row in rows):
-        return {"matrix": sparse.csr_array(np.array(rows))}
-    for number, row in enumerate(rows, 2):
-        if len(row) == 0 or len(row) != 1 + 2 * row[0]:
-            if len(rows[0]) == terms:
-                number = next(number for number, row in enumerate(rows, 2) if len(row) != terms)
-            raise InputError(
-                f"line {number} has neither {terms:,} values nor a count and its pairs. Is it cut short?"
-            )
-    return {"matrix": _from_pairs([row[1:] for row in rows], terms, first_term=0)}
+    if not entries:
+        return {"matrix": _dense_or_counted(rows, terms)}
+    matrix = _from_pairs(rows, terms, first_term=1)
+    if matrix.nnz != entries[0]:
+        raise InputError(
+            f"line 1 promises {entries[0]:,} entries but {matrix.nnz:,} follow. Is it cut short?"
+        )
+    return {"matrix": matrix}
+
+
+def _dense_or_counted(rows: Sequence[NDArray[np.float64]], terms: int) -> sparse.csr_array:
+    """The two formats have the same first line, so the rows decide."""
+    dense = [len(row) == terms for row in rows]
+    if all(dense):
+        return sparse.csr_array(np.array(rows))
+    counted = [len(row) > 0 and len(row) == 1 + 2 * row[0] for row in rows]
+    if all(counted):
+        return _from_pairs([row[1:] for row in rows], terms, first_term=0)
+    number = 2 + max(dense.index(False), counted.index(False))
+    raise InputError(
+        f"line {number} has neither {terms:,} values nor a count and its pairs. Is it cut short?"
+    )
 
 
 def _numbers(line: str, number: int) -> NDArray[np.float64]:

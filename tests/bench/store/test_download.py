@@ -1,0 +1,126 @@
+import errno
+import os
+import socket
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from io import StringIO
+from pathlib import Path
+from threading import Thread
+
+import pytest
+from rich.console import Console
+
+from bench.contracts import File, InputError, dataset
+from bench.store.download import download
+
+CONTENT = b"some text\n" * 20_000
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.send_response({"/missing": 404, "/moved": 302}.get(self.path, 200))
+        self.send_header("Location", "/good")
+        if self.path != "/unsized":
+            self.send_header("Content-Length", str(len(CONTENT)))
+        self.end_headers()
+        self.wfile.write({"/cut": CONTENT[:1000], "/wrong": CONTENT.upper()}.get(self.path, CONTENT))
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = []
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def fetch(server, tmp_path):
+    """Download these names into ``tmp_path / "toy"`` and return what was printed."""
+
+    def run(*names, port=server.server_port):
+        files = [File(name, f"http://127.0.0.1:{port}/{name}", sha256(CONTENT).hexdigest()) for name in names]
+        toy = dataset("toy-small", folder="toy", credit="By [bold] Ann.", terms="Research only.", files=files)
+        console = Console(file=StringIO(), width=100)
+        download(toy(list), tmp_path, console)
+        return console.file.getvalue()
+
+    return run
+
+
+def stored(tmp_path):
+    return {path.name: path.read_bytes() for path in (tmp_path / "toy").rglob("*") if path.is_file()}
+
+
+def test_files_arrive_with_credit_terms_and_a_bar(fetch, tmp_path, capfd):
+    printed = fetch("good", "moved", "unsized", "deep/er")
+    assert stored(tmp_path) == dict.fromkeys(["good", "moved", "unsized", "er"], CONTENT)
+    assert "Credit: By [bold] Ann.\n  Terms: Research only." in printed
+    assert printed.count("200.0/200.0 kB") == 3
+    assert "Downloading" not in capfd.readouterr().err
+
+
+def test_a_download_is_as_readable_as_any_new_file(fetch, tmp_path):
+    fetch("good")
+    (tmp_path / "toy/mine").touch()
+    assert (tmp_path / "toy/good").stat().st_mode == (tmp_path / "toy/mine").stat().st_mode
+
+
+def test_only_missing_files_are_requested_and_the_users_stay(fetch, server, tmp_path):
+    (tmp_path / "toy").mkdir()
+    (tmp_path / "toy/mine").write_bytes(b"my own edition")
+    fetch("mine", "good")
+    fetch("mine", "good")
+    assert server.requests == ["/good"]
+    assert stored(tmp_path) == {"mine": b"my own edition", "good": CONTENT}
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("wrong", "/wrong does not have the expected SHA-256"), ("missing", "/missing: 404"), ("cut", "/cut")],
+)
+def test_a_failure_keeps_earlier_files_and_leaves_no_other(name, message, fetch, tmp_path):
+    with pytest.raises(InputError, match=message):
+        fetch("good", name)
+    assert stored(tmp_path) == {"good": CONTENT}
+
+
+def test_a_refused_connection_is_explained(fetch, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match=r"Could not download .*refused"):
+            fetch("good", port=unused.getsockname()[1])
+    assert stored(tmp_path) == {}
+
+
+def test_an_interruption_leaves_no_file(fetch, tmp_path, monkeypatch):
+    def interrupt(*arguments, **keywords):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("rich.progress.Progress.update", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        fetch("good")
+    assert stored(tmp_path) == {}
+
+
+# Simulated, because permissions do not stop the root user of a container.
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS])
+@pytest.mark.parametrize("call", ["mkdir", "open"])
+def test_a_read_only_folder_is_explained(call, code, fetch, server, tmp_path, monkeypatch):
+    allowed = getattr(os, call)
+
+    def refuse(path, *arguments, **keywords):
+        if Path(path).is_relative_to(tmp_path / "toy"):
+            raise OSError(code, os.strerror(code))
+        return allowed(path, *arguments, **keywords)
+
+    monkeypatch.setattr(os, call, refuse)
+    with pytest.raises(InputError, match=f"Cannot write .*good: {os.strerror(code)}. Set BENCH_DATA"):
+        fetch("good")
+    assert server.requests == []
