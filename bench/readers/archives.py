@@ -16,7 +16,7 @@ from bench.contracts import InputError
 Wanted = Callable[[PurePosixPath], bool]
 Found = Iterator[tuple[PurePosixPath, bytes]]
 
-_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 _MAX_NESTING = 5
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError)
 
@@ -76,6 +76,8 @@ def _members(stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]
             for member in tar:
                 if member.isfile():
                     yield member.name, partial(_in_memory, tar.extractfile, member)
+            while tar.fileobj.read(1 << 20):  # gzip checks its checksum only at the very end
+                pass
 
 
 def _in_memory(open_member: Callable[..., IO[bytes] | None], member: object) -> IO[bytes]:

@@ -1,0 +1,77 @@
+import gzip
+import shutil
+from random import Random
+
+import pytest
+
+from bench import InputError
+from bench.readers.archives import find_files
+
+
+def texts_under(folder, **options):
+    return {
+        str(path): data for path, data in find_files(folder, lambda path: path.suffix == ".txt", **options)
+    }
+
+
+def pack(folder, kind):
+    """Replace a folder's content by one archive of it."""
+    archive = shutil.make_archive(folder.with_name("packed"), kind, folder)
+    shutil.rmtree(folder)
+    folder.mkdir()
+    return folder / shutil.move(archive, folder)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "copy/docs").mkdir(parents=True)
+    for name in ("a.txt", "._a.txt", "b.pdf"):
+        (tmp_path / "copy/docs" / name).write_bytes(name.encode())
+    return tmp_path / "copy"
+
+
+def test_paths_run_through_nested_archives(folder):
+    assert texts_under(folder) == {"docs/a.txt": b"a.txt"}
+    for kind in ("gztar", "zip", "tar"):
+        pack(folder, kind)
+    assert texts_under(folder) == {"packed.tar/packed.zip/packed.tar.gz/docs/a.txt": b"a.txt"}
+
+
+def test_an_archive_that_a_browser_decompressed_is_read(folder):
+    archive = pack(folder, "gztar")
+    archive.write_bytes(gzip.decompress(archive.read_bytes()))
+    assert texts_under(folder) == {"packed.tar.gz/docs/a.txt": b"a.txt"}
+
+
+def test_a_skipped_archive_is_not_opened(folder):
+    (folder / "peers.tgz").write_text("not an archive")
+    assert list(texts_under(folder, skip=lambda path: "peers" in path.name)) == ["docs/a.txt"]
+
+
+def test_linked_folders_are_followed_once(folder, tmp_path):
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/there").symlink_to(folder)
+    (folder / "back").symlink_to(tmp_path / "links")
+    assert list(texts_under(tmp_path / "links")) == ["there/docs/a.txt"]
+
+
+@pytest.mark.parametrize("kind", ["gztar", "zip"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"", lambda data: data[:9000], lambda data: data[:9000] + b"junk" + data[9004:]],
+    ids=["empty", "cut", "altered"],
+)
+def test_a_damaged_inner_archive_is_named(folder, kind, damage):
+    (folder / "docs/noise.txt").write_bytes(Random(0).randbytes(50_000))
+    inner = pack(folder, kind)
+    inner.write_bytes(damage(inner.read_bytes()))
+    pack(folder, "tar")
+    with pytest.raises(InputError, match=f"packed.tar/{inner.name}.* is damaged"):
+        texts_under(folder)
+
+
+def test_nesting_has_a_limit(folder):
+    for _ in range(6):
+        pack(folder, "zip")
+    with pytest.raises(InputError, match="Unpack the outer ones"):
+        texts_under(folder)
