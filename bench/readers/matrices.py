@@ -13,6 +13,8 @@ from scipy import io, sparse
 
 from bench.contracts import Corpus, InputError
 from bench.contracts.errors import unknown
+from bench.readers.decoding import read_bytes, text_of
+from bench.readers.tables import cell_text
 
 MAX_BYTES = 4 * 2**30
 MAX_SIDE = 50_000_000
@@ -36,16 +38,17 @@ _SPARSE_PARTS = (
 Variables = dict[str, Any]
 
 
-def read_matrix(path: Path, label_column: str | None = None) -> Corpus:
+def read_matrix(path: Path, label_column: str | None = None, *, labelled: bool = True) -> Corpus:
     """The matrix in a file, with its labels and terms if it or a file beside it has them.
 
     Beside ``x.mat``, labels are in ``x.mat.rclass``, ``x.rclass`` or the same with ``.labels``, and terms in
     ``.clabel`` or ``.terms``, one a line. ``label_column`` names a variable in a MATLAB or NumPy file.
+    Unless the corpus is to be ``labelled``, labels serve only to tell rows from columns.
     """
     with _blaming(path):
         _require_size(path.stat().st_size)
-        corpus = _corpus(_reader(path)(path), label_column)
-    return _with_side_files(corpus, path)
+        corpus = _corpus(_reader(path)(path), label_column, labelled)
+    return _with_side_files(corpus, path, labelled)
 
 
 @contextmanager
@@ -191,7 +194,7 @@ def _from_pairs(rows: Sequence[NDArray[np.float64]], terms: int, first_term: int
 # From variables to a corpus.
 
 
-def _corpus(variables: Variables, label_column: str | None) -> Corpus:
+def _corpus(variables: Variables, label_column: str | None, labelled: bool) -> Corpus:
     matrices = {name: value for name, value in variables.items() if _is_matrix(value)}
     if not matrices:
         raise InputError(
@@ -206,12 +209,15 @@ def _corpus(variables: Variables, label_column: str | None) -> Corpus:
         if isinstance(value, np.ndarray) and value.ndim > 0 and value.size == max(value.shape)
     }
     labels, notes = None, []
-    if (name := _label_variable(vectors, counts.shape, label_column)) is not None:
-        labels = vectors.pop(name)
+    fitting = _label_variables(vectors, counts.shape, label_column)
+    if labelled and fitting:
+        fitting = [name := _choose(fitting, _LABEL_NAMES, "labels", "Choose one with --label-column.")]
+        labels = vectors[name]
         notes.append(f"The labels are the variable {name!r}.")
-        if counts.shape[0] != len(labels) == counts.shape[1]:
-            counts = _counts(counts.T)
-            notes.append("The matrix was transposed, because it has a column for each label.")
+    if {len(vectors.pop(each)) for each in fitting} == {counts.shape[1]} != {counts.shape[0]}:
+        counts = _counts(counts.T)
+        notes.append("The matrix was transposed, because it has a column for each label.")
+    if labels is not None:
         _require_each(labels, counts.shape[0], f"documents in {name!r}")
     return Corpus(counts=counts, labels=labels, terms=_terms(vectors, counts.shape), notes=tuple(notes))
 
@@ -229,20 +235,19 @@ def _choose(names: Collection[str], customary: Collection[str], role: str, fix: 
     return best[0]
 
 
-def _label_variable(
+def _label_variables(
     vectors: Mapping[str, list[str]], shape: tuple[int, int], asked: str | None
-) -> str | None:
+) -> list[str]:
     if asked is not None:
         if asked not in vectors:
             raise unknown("label variable", asked, vectors)
-        return asked
+        return [asked]
     fitting = [
         name
         for name, values in vectors.items()
         if (name.lower() in _LABEL_NAMES and len(values) > 1) or len(set(values)) < len(values) == shape[0]
     ]
-    fitting = [name for name in fitting if len(vectors[name]) in shape] or fitting
-    return _choose(fitting, _LABEL_NAMES, "labels", "Choose one with --label-column.") if fitting else None
+    return [name for name in fitting if len(vectors[name]) in shape] or fitting
 
 
 def _terms(vectors: Mapping[str, list[str]], shape: tuple[int, int]) -> list[str] | None:
@@ -257,15 +262,7 @@ def _terms(vectors: Mapping[str, list[str]], shape: tuple[int, int]) -> list[str
 
 def _strings(vector: NDArray[Any]) -> list[str]:
     """Values as a person would type them. A missing one is blank."""
-    return [_string(value) for value in vector.ravel().tolist()]
-
-
-def _string(value: Any) -> str:
-    if isinstance(value, np.ndarray):  # a MATLAB cell
-        return " ".join(_strings(value))
-    if isinstance(value, float):
-        return "" if np.isnan(value) else str(value).removesuffix(".0")
-    return (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).strip()
+    return [cell_text(value) for value in vector.ravel().tolist()]
 
 
 def _counts(matrix: Any) -> sparse.csr_array:
@@ -300,31 +297,32 @@ def _require_each(names: Sequence[str], count: int, things: str) -> None:
 # Files beside the matrix.
 
 
-def _with_side_files(corpus: Corpus, path: Path) -> Corpus:
+def _with_side_files(corpus: Corpus, path: Path, labelled: bool) -> Corpus:
     assert corpus.counts is not None
     documents, terms = corpus.counts.shape
-    if corpus.labels is None:
+    notes = list(corpus.notes)
+
+    def read(side: Path, parse: Callable[[str], list[str]], count: int, things: str) -> list[str]:
+        text = text_of(read_bytes(side), str(side), notes.append)
+        with _blaming(side):
+            names = parse(text)
+            _require_each(names, count, things)
+        return names
+
+    if labelled and corpus.labels is None:
         one_hot = path.with_name(f"{path.stem.removeprefix('sparse_')}_correct.txt")
         if side := _beside(path, ".rclass", ".labels"):
-            corpus = replace(corpus, labels=_read_side(side, _lines, documents, "documents"))
+            corpus = replace(corpus, labels=read(side, _lines, documents, "documents"))
         elif one_hot.is_file():
-            corpus = replace(corpus, labels=_read_side(one_hot, _one_hot, documents, "documents"))
+            corpus = replace(corpus, labels=read(one_hot, _one_hot, documents, "documents"))
     if side := _beside(path, ".clabel", ".terms"):
-        corpus = replace(corpus, terms=_read_side(side, _lines, terms, "terms"))
-    return corpus
+        corpus = replace(corpus, terms=read(side, _lines, terms, "terms"))
+    return replace(corpus, notes=tuple(notes))
 
 
 def _beside(path: Path, *suffixes: str) -> Path | None:
     sides = (path.with_name(name + suffix) for suffix in suffixes for name in (path.name, path.stem))
     return next(filter(Path.is_file, sides), None)
-
-
-def _read_side(path: Path, parse: Callable[[str], list[str]], count: int, things: str) -> list[str]:
-    with _blaming(path):
-        _require_size(path.stat().st_size)
-        names = parse(path.read_text("utf-8-sig"))
-        _require_each(names, count, things)
-    return names
 
 
 def _lines(text: str) -> list[str]:

@@ -1,0 +1,19 @@
+"""Wording that the readers' notes and errors share."""
+
+from collections.abc import Callable, Sequence
+
+# Takes a remark on what was guessed or left out.
+Note = Callable[[str], object]
+
+
+def first_few(items: Sequence[object], limit: int = 5) -> str:
+    return ", ".join(map(str, items[:limit])) + (", …" if len(items) > limit else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def places(unit: str, numbers: Sequence[object]) -> str:
+    """As in "line 3" or "lines 3, 8"."""
+    return f"{unit}{'' if len(numbers) == 1 else 's'} {first_few(numbers)}"
