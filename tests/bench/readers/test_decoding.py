@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bench.contracts import InputError
+from bench.readers import decoding
+from bench.readers.decoding import decode, read_bytes, text_of
+
+RUSSIAN = "Мы не можем войти в систему после обновления.\nСчёт за прошлый месяц пришёл два раза.\n"
+CHINESE = "我们在更新以后不能登录这个系统。\n上个月的账单发了两次，请退款给我们。\n"
+JAPANESE = "更新してからログインできません。\n先月の請求書が二回届きました。\n"
+POLISH = (
+    "Nie mogę się zalogować, a hasło jest właściwe.\nProszę o zwrot pieniędzy za błędną fakturę.\n"
+    "Już dwa razy zgłaszałem, że aplikacja się zawiesza.\nDziękuję, będę czekać na odpowiedź.\n"
+)
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["a,b\n", RUSSIAN, CHINESE, "一一一\n", "ok 🙂\n"])
+def test_unicode_needs_no_guess(text, encoding, mark):
+    assert decode((mark + text).encode(encoding), "x") == (text, None)
+
+
+@given(st.lists(st.text(st.characters(categories=["L", "N", "P", "Zs"]), min_size=1)), st.data())
+def test_any_line_ends_become_one_kind(lines, data):
+    text = "".join(line + data.draw(st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"])) for line in lines)
+    encoding = data.draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+    assert decode(text.encode(encoding), "x")[0].split("\n") == [*lines, ""]
+
+
+@pytest.mark.parametrize(
+    "text", ["It’s £5 – “cheap”…", "Älä käytä tätä päivää", "informações não estão", "l’été à Noël", "é"]
+)
+def test_western_text_is_windows_1252(text):
+    assert decode(text.encode("cp1252"), "x") == (text, "Windows-1252")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "name"),
+    [
+        (RUSSIAN, "cp1251", "Windows-1251"),
+        (POLISH, "cp1250", "Windows-1250"),
+        (CHINESE, "gbk", "gb18030"),
+        (JAPANESE, "shift_jis", "cp932"),
+    ],
+)
+def test_other_encodings_are_guessed_and_named(text, encoding, name):
+    notes = []
+    text = "plain words\n" * 5000 + text
+    assert text_of(text.encode(encoding), "x.csv", notes.append) == text
+    assert f"x.csv is not UTF-8 and was read as {name}." in notes[0]
+
+
+def test_a_stray_byte_does_not_spoil_utf_8():
+    text, guess = decode(RUSSIAN.encode() + "café".encode("cp1252"), "x")
+    assert (text, guess) == (RUSSIAN + "café", "a mix of UTF-8 and Windows-1252")
+
+
+def test_a_stray_zero_is_not_utf_16():
+    line = "some words that an old database padded " * 5
+    for start in ("", "x"):
+        assert decode(f"{start}{line}\0\n{line}".encode(), "x")[0] == f"{start}{line}\n{line}"
+
+
+@pytest.mark.parametrize("content", [bytes(range(256)) * 4, b"%PDF-1.7\n", "cut\n".encode("utf-16")[:-1]])
+def test_what_is_not_text_is_refused(content):
+    with pytest.raises(InputError, match="x is not a text file"):
+        decode(content, "x")
+
+
+def test_missing_and_oversized_files_are_refused(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match=r"x\.csv cannot be read"):
+        read_bytes(tmp_path / "x.csv")
+    (tmp_path / "x.csv").write_text("12345")
+    monkeypatch.setattr(decoding, "MAX_BYTES", 4)
+    with pytest.raises(InputError, match="holds 5 bytes and the limit is 4"):
+        read_bytes(tmp_path / "x.csv")

@@ -1,0 +1,112 @@
+import zipfile
+
+import pytest
+
+from bench.contracts import InputError
+from bench.readers import decoding
+from bench.readers.own import Columns, read_corpus, read_documents, read_summaries
+
+CLASSES = {"café/10.txt": "Ten", "café/2.txt": "Two", "law/old/1": "One"}
+CLUTTER = dict.fromkeys([".DS_Store", "law/Thumbs.db", "__MACOSX/law/._1", ".git/HEAD", "law/~$a.docx"], "x")
+
+
+@pytest.fixture(params=["data", "data.zip"])
+def save(request, tmp_path):
+    def write(files):
+        path = tmp_path / request.param
+        files = {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
+        for name, content in files.items():
+            if path.suffix:
+                with zipfile.ZipFile(path, "a") as archive:
+                    archive.writestr(name, content)
+            else:
+                (path / name).parent.mkdir(parents=True, exist_ok=True)
+                (path / name).write_bytes(content)
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("wrapper", ["", "corpus/", "a/b/"])
+def test_a_folder_for_each_class(wrapper, save):
+    path = save({wrapper + name: text for name, text in CLASSES.items()} | CLUTTER)
+    corpus = read_corpus(path, labelled=True)
+    assert corpus.ids == ("café/2.txt", "café/10.txt", "law/old/1")
+    assert (corpus.texts, corpus.labels, corpus.notes) == (["Two", "Ten", "One"], ("café", "café", "law"), ())
+
+
+def test_train_and_test_are_not_classes(save):
+    path = save({"test/good/1.txt": "a", "train/bad/1.txt": "b", "train/good/1.txt": "c"})
+    assert read_corpus(path, labelled=True).labels == ("good", "bad", "good")
+
+
+def test_whatever_is_left_out_or_guessed_is_reported(save):
+    odd = {"README": "About", "law/e.txt": " ", "law/a.pdf": "x", "law/b.bin": bytes(range(32))}
+    path = save(CLASSES | odd | {"law/w.txt": "It’s".encode("cp1252")})
+    corpus = read_corpus(path, labelled=True)
+    assert corpus.texts == ["Two", "Ten", "One", "It’s"]
+    assert corpus.notes == (
+        f"Left out 2 files of {path}, as not plain text: law/a.pdf, law/b.bin.",
+        f"Read 1 file of {path} as Windows-1252, not UTF-8: law/w.txt.",
+        "Left out 1 document with an empty text: file law/e.txt.",
+        "Left out 1 document with no label: file README.",
+    )
+
+
+def test_a_flat_folder_has_no_labels(save):
+    path = save({"a.txt": "One", "b.md": ""})
+    corpus = read_corpus(path, labelled=False)
+    assert (corpus.ids, corpus.texts, corpus.labels) == (("a.txt", "b.md"), ["One", ""], None)
+    with pytest.raises(InputError, match="no folder for each class"):
+        read_corpus(path, labelled=True)
+
+
+def test_a_lone_table_is_read_as_a_table(save):
+    path = save({"x.csv": "text,label\nOne,a\n", "README.md": "About"})
+    assert read_corpus(path, labelled=True).texts == ["One"]
+
+
+def test_several_tables_need_a_choice(save):
+    with pytest.raises(InputError, match=r"a\.csv, b\.csv\. Name one table"):
+        read_corpus(save({"a.csv": "text\nOne", "b.csv": "text\nTwo"}), labelled=False)
+
+
+def test_the_size_limit_is_on_all_files_together(save, monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_BYTES", 8)
+    with pytest.raises(InputError, match="holds 9 bytes and the limit is 8"):
+        read_corpus(save(CLASSES), labelled=True)
+
+
+def test_names_in_zips_from_macos_and_windows(tmp_path):
+    path = tmp_path / "x.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("cafe??/1.txt", "One")
+        archive.writestr("law\\1.txt", "Two")
+    path.write_bytes(path.read_bytes().replace(b"cafe??", "cafe\u0301".encode()))
+    assert read_corpus(path, labelled=True).labels == ("caf\u00e9", "law")
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match=r"x\.zip cannot be read"):
+        read_corpus(path, labelled=True)
+
+
+def test_documents_from_files_folders_and_tables(save, tmp_path):
+    folder, text, table = save({"a.txt": "One", "b.txt": ""}), tmp_path / "c.md", tmp_path / "d.csv"
+    text.write_text("Two\n\nlines\n", encoding="utf-16")
+    table.write_text("id,x,y\nk,Three,Four\n")
+    notes = []
+    topic = read_documents([folder, str(text), table], Columns(text="y"), note=notes.append)
+    assert topic.documents == ["One", "Two\n\nlines", "Four"]
+    assert topic.document_ids == [f"{folder.as_posix()}/a.txt", text.as_posix(), f"{table.as_posix()}:k"]
+    assert notes == [f"Left out 1 empty document: {folder.as_posix()}/b.txt."]
+
+
+def test_documents_need_some_text(save):
+    with pytest.raises(InputError, match="no text to summarize"):
+        read_documents([save({"a.txt": "\n"})])
+
+
+def test_a_folder_of_summaries(save):
+    path = save({"d1.2.txt": "One.\r\nTwo.\r\n", "D3.TXT": ""} | CLUTTER)
+    assert read_summaries(path) == {"d1.2": "One.\nTwo.", "D3": ""}
+    with pytest.raises(InputError, match="several summaries of the topic 'D3'"):
+        read_summaries(save({"old/D3.txt": "Three."}))
