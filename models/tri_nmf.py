@@ -1,0 +1,62 @@
+"""Tri-NMF under the I-divergence (Eq. 25–28 of Shen, Li and Ding, 2011)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bench.contracts import Prediction, Problem, clusterer
+
+from ._adapter import predict, zoo
+from ._em import EM, reciprocal
+from ._matrices import Dense, weighted
+from ._mixture import Mixture
+
+__all__ = ["TriNMF"]
+
+
+class _Alternating(EM):
+    """Bi-PLSA's objective, but each factor is updated from the newest values of the other two.
+
+    The factors are kept for X / ΣX. Eq. 26–28 do not mind the scale, and ``fit`` restores it in S.
+    """
+
+    def step(self, exponent: float = 1.0, *, hold_documents: bool = False) -> None:
+        total = self.X.data.sum()
+        in_G = _column_sums(self.G)
+        RtG = self.products(exponent)[1]
+        self.bases.update(
+            self.F, RtG @ (self.S.T * reciprocal(total * (self.S @ in_G))), self.floor
+        )  # Eq. 26
+        in_F = _column_sums(self.F)
+        self.scale_documents(self.products(exponent)[0], reciprocal(total * (in_F @ self.S)))  # Eq. 27
+        in_G = _column_sums(self.G)
+        gain = self.F.T @ self.products(exponent)[1]
+        self.S = self.S * gain * reciprocal(total * np.outer(in_F, in_G)) + self.S_floor  # Eq. 28
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class TriNMF(Mixture):
+    """Parameters and attributes are those of :class:`~bench.models.plsa.BiPLSA`.
+
+    F S Gᵀ approximates Xᵀ itself, not its shares. Every update keeps its sum at that of X, so the
+    I-divergence falls exactly as ``log_likelihoods_`` rises.
+    """
+
+    n_topics: int = 20
+
+    _algorithm = _Alternating
+
+    def fit(self, X: Any, y: None = None) -> "TriNMF":
+        super().fit(X)
+        self.factors_.S[:] *= self._validated(X).data.sum()
+        return self
+
+
+def _column_sums(factor: Dense) -> Dense:
+    return np.ones(len(factor), factor.dtype) @ factor  # far faster than `sum` on a narrow matrix
+
+
+@clusterer("tri-nmf", **zoo(TriNMF, "tri-NMF", "Ding, Li, Peng and Park, KDD 2006", "n_topics"))
+def cluster(problem: Problem, weighting: str = "tfidf", **parameters: Any) -> Prediction:
+    return predict(TriNMF(**parameters), problem, weighted(problem.X, weighting))
