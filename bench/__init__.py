@@ -1,6 +1,8 @@
 """A benchmark harness and baseline zoo for document clustering and multi-document summarization."""
 
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from bench.contracts import (
     Budget,
@@ -19,6 +21,10 @@ from bench.contracts import (
     summarizer,
 )
 
+if TYPE_CHECKING:
+    from bench import rouge
+    from bench.api import Results, run
+
 __version__ = "0.1.0"
 
 __all__ = [
@@ -29,15 +35,27 @@ __all__ = [
     "Prediction",
     "Problem",
     "Requirement",
+    "Results",
     "Sentences",
     "Skip",
     "Topic",
     "TopicSet",
     "clusterer",
     "dataset",
+    "rouge",
+    "run",
     "summarizer",
 ]
 
 # A wheel has models/ and datasets/ inside this package; a checkout has them beside it.
 if not (Path(__file__).parent / "models").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
+
+
+def __getattr__(name: str) -> Any:
+    """These load the numerical libraries, which ``--help`` should not wait for."""
+    if name in ("run", "Results"):
+        return getattr(import_module("bench.api"), name)
+    if name == "rouge":
+        return import_module("bench.rouge")
+    raise AttributeError(f"module 'bench' has no attribute {name!r}")

@@ -109,7 +109,7 @@ def _load(folder: Path, year: _Year) -> TopicSet:
             f"Incomplete copy: {len(topics)} of {_TOPICS} topics can be used; {_describe(gaps)}. "
             "The scores cannot be compared with published ones.",
         )
-    return TopicSet(topics=topics, budget=year.budget, notes=notes)
+    return TopicSet(topics=topics, budget=year.budget, complete=len(topics) == _TOPICS, notes=notes)
 
 
 def _search(folder: Path, year: _Year) -> tuple[dict[str, _Found], list[str]]:

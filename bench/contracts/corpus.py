@@ -82,10 +82,14 @@ class Topic:
 
 @dataclass(frozen=True, kw_only=True)
 class TopicSet:
-    """A summarization corpus. ``notes`` tell the reader what is missing or was repaired."""
+    """A summarization corpus. ``notes`` tell the reader what is missing or was repaired.
+
+    A copy that is not ``complete`` is scored, but takes no part in ranks across corpora.
+    """
 
     topics: Sequence[Topic]
     budget: Budget | None = None
+    complete: bool = True
     notes: Sequence[str] = ()
 
     def __post_init__(self) -> None:

@@ -1,1 +1,20 @@
 """Scores of predictions against labels and reference summaries."""
+
+ROUGE_COLUMNS = {
+    "ROUGE-1": "rouge1",
+    "ROUGE-2": "rouge2",
+    "ROUGE-L": "rougeL",
+    "ROUGE-W-1.2": "rougeW",
+    "ROUGE-SU4": "rougeSU4",
+}
+_MEASURES = {"recall": "recall", "precision": "precision", "f": "F"}
+
+# Each task's columns in results.csv, with the name that readers see.
+METRIC_NAMES = {
+    "clustering": {"purity": "Purity", "nmi": "NMI", "ami": "AMI", "ari": "ARI", "accuracy": "Accuracy"},
+    "summarization": {
+        f"{column}_{measure}": f"{name.removesuffix('-1.2')} {shown}"
+        for name, column in ROUGE_COLUMNS.items()
+        for measure, shown in _MEASURES.items()
+    },
+}

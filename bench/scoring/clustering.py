@@ -22,7 +22,7 @@ def encode(labels: ArrayLike) -> NDArray[np.intp]:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def contingency(classes: Integers, clusters: Integers, weights: Floats | None = None) -> Floats:
+def contingency(classes: Integers, clusters: Integers, weights: Floats | Integers | None = None) -> Floats:
     """The classes × clusters table, or one table for each column of ``weights`` (documents × resamples)."""
     clusters = encode(clusters)
     shape = (int(classes.max()) + 1, int(clusters.max()) + 1)

@@ -38,6 +38,11 @@ def test_a_megabyte_without_a_full_stop_is_split_whole(piece):
     assert " ".join(split_sentences(text)).split() == text.split()
 
 
+def test_a_stray_quotation_mark_does_not_swallow_the_text():
+    sentences = ['A 5" disk failed.', *["It (the disk) was old."] * 40, 'The 3" disk worked.']
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
 @given(st.text())
 def test_splitting_loses_no_character(text):
     assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())

@@ -1,0 +1,136 @@
+"""The commands. Each imports its work late, so that ``--help`` answers at once."""
+
+import shlex
+import signal
+import sys
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bench import InputError, __version__
+from bench.cli import flags
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True, no_args_is_help=True)
+def run_suite(
+    context: typer.Context,
+    suite: flags.Suite = None,
+    models: flags.Models = None,
+    datasets: flags.Datasets = None,
+    clusters: flags.Clusters = None,
+    topics: flags.Topics = None,
+    seeds: flags.Seeds = None,
+    set: flags.Set = None,
+    plugin: flags.Plugin = None,
+    outputs: flags.Outputs = None,
+    against: flags.Against = None,
+    metric: flags.Metric = None,
+    rouge: flags.Rouge = None,
+    data: flags.Data = None,
+    text_column: flags.TextColumn = None,
+    label_column: flags.LabelColumn = None,
+    id_column: flags.IdColumn = None,
+    language: flags.Language = None,
+    stem: flags.Stem = None,
+    max_terms: flags.MaxTerms = None,
+    sample: flags.Sample = None,
+    drop_duplicates: flags.DropDuplicates = False,
+    words: flags.Words = None,
+    bytes: flags.Bytes = None,
+    download: flags.Download = False,
+    jobs: flags.Jobs = None,
+    timeout: flags.Timeout = None,
+    scheduler: flags.Scheduler = None,
+    out: flags.Out = None,
+    no_cache: flags.NoCache = False,
+    show_restricted: flags.ShowRestricted = False,
+    baseline: flags.Baseline = None,
+    save_baseline: flags.SaveBaseline = None,
+    tolerance: flags.Tolerance = None,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """Compare models for document clustering and summarization, with significance tests.
+
+    Start with: python -m bench --suite clustering
+
+    Exit status: 0 fine, 1 a run failed, 2 bad usage or input, 3 a regression.
+    """
+    given = _given(context)
+    if given.pop("version", False):
+        print(f"biplsas-bench {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        if any(value is not False for value in given.values()):
+            raise InputError(
+                f"Options go after the command: python -m bench {context.invoked_subcommand} --help"
+            )
+        return
+    from bench.api import execute
+    from bench.report.terminal import plain_console
+    from bench.suites.options import Options, parse_options
+
+    command = shlex.join(["python", "-m", "bench", *sys.argv[1:]])
+    consoles = plain_console(stderr=True), plain_console()
+    raise typer.Exit(execute(parse_options(Options, given), command, *consoles, Path("reports")).exit_status)
+
+
+@app.command("list")
+def list_everything(plugin: flags.Plugin = None) -> None:
+    """Show the models, corpora and suites."""
+    from bench.cli.listing import listing
+    from bench.report.terminal import plain_console, show
+
+    show(listing(plugin or []), plain_console())
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The output folder of a run.")],
+) -> None:
+    """Rebuild a stored run's tables and tests, without fitting and without the corpora."""
+    from bench.report import sections
+    from bench.report.files import report_files
+    from bench.report.standings import standings
+    from bench.report.terminal import plain_console, show
+    from bench.store.folders import write_files
+    from bench.store.runs import load
+
+    stored, screen = load(folder), plain_console()
+    tasks = standings(stored)
+    show(sections.brief(tasks, screen.width), screen)
+    write_files({folder / name: content for name, content in report_files(stored, tasks).items()})
+
+
+def _given(context: typer.Context) -> dict[str, Any]:
+    values = {
+        name: list(value) if isinstance(value, tuple) else value for name, value in context.params.items()
+    }
+    return {name: value for name, value in values.items() if value not in (None, [])}
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="python -m bench")
+    except InputError as error:
+        from bench.report.blocks import printable
+
+        print("Error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            print("Stopped. The same command goes on from the runs that are cached.", file=sys.stderr)
+        raise

@@ -1,0 +1,55 @@
+"""The ``list`` command."""
+
+from collections.abc import Iterator
+
+from bench.contracts import Dataset, Model
+from bench.registry.catalogue import Catalogue
+from bench.report.blocks import Block, Cell, Heading, Table
+from bench.store.folders import data_folder
+from bench.suites.suite import BUILT_IN, load_suite
+
+
+def listing(plugins: list[str]) -> Iterator[Block]:
+    catalogue = Catalogue(plugins)
+    for task, models in catalogue.models.items():
+        yield Heading(f"Models for {task}")
+        yield _table(
+            ["Id", "Name", "Uses", "Source"], [_model(models[name].value) for name in sorted(models)]
+        )
+    for task, datasets in catalogue.datasets.items():
+        yield Heading(f"Corpora for {task}")
+        yield _table(
+            ["Id", "State", "What it is"], [_dataset(datasets[name].value) for name in sorted(datasets)]
+        )
+    yield Heading("Suites")
+    rows = [[name, load_suite(name).title] for name in BUILT_IN]
+    folder = next(iter(BUILT_IN.values())).parent
+    yield _table(
+        ["Id", "Title"], rows, f"Suite files to copy are in {folder}. Corpora are read from {data_folder()}."
+    )
+
+
+def _model(model: Model) -> list[str]:
+    remarks = ["runs only when named"] * model.on_request
+    if model.requires and model.requires.missing():
+        remarks.append(f"needs: {model.requires.install}")
+    return [
+        model.name,
+        model.title,
+        ", ".join(sorted(model.uses)),
+        "; ".join(filter(None, [model.citation, *remarks])),
+    ]
+
+
+def _dataset(dataset: Dataset) -> list[str]:
+    if not dataset.stored:
+        state = "synthetic" if dataset.synthetic else "built in"
+    elif dataset.is_present(data_folder()):
+        state = "present"
+    else:
+        state = "absent: your own copy" if dataset.obtain else "absent: --download"
+    return [dataset.name, state, dataset.title]
+
+
+def _table(header: list[str], rows: list[list[str]], caption: str = "") -> Table:
+    return Table(header, [[Cell(text) for text in row] for row in rows], caption)

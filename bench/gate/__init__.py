@@ -1,0 +1,1 @@
+"""The regression gate: a stored leaderboard, and what has moved since."""

@@ -1,0 +1,86 @@
+"""The baseline file: each model's mean score on each corpus, one to a line."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import FiniteFloat, NonNegativeFloat
+
+from bench.contracts import InputError
+from bench.report.per_corpus import CorpusStandings
+from bench.report.standings import Standings
+from bench.store.folders import write_files
+from bench.store.runs import FAILURES, json_bytes, read_versioned
+from bench.suites.suite import Strict, validated
+
+FORMAT = 1
+TOLERANCE = 0.02
+
+
+class Corpus(Strict):
+    """``setup`` is all that must be equal for two scores to be comparable."""
+
+    setup: dict[str, Any]
+    scores: dict[str, FiniteFloat]
+
+
+class Baseline(Strict):
+    format: int = FORMAT
+    tolerance: NonNegativeFloat = TOLERANCE
+    tasks: dict[str, dict[str, Corpus]]
+
+
+def load_baseline(path: Path) -> Baseline:
+    baseline = validated(Baseline, read_versioned(path, FORMAT, "a baseline"), str(path))
+    if not any(corpus.scores for corpora in baseline.tasks.values() for corpus in corpora.values()):
+        raise InputError(f"{path} holds no scores, so it could never fail.")
+    return baseline
+
+
+def save_baseline(path: Path, tasks: list[Standings], tolerance: float) -> bool:
+    """Write it unless a run failed, because the failed model would go unguarded from then on."""
+    if any(standings.rows["status"].isin(FAILURES).any() for standings in tasks):
+        return False
+    content = {
+        standings.task: {
+            name: Corpus(
+                setup=setup(standings.about, name),
+                scores=rounded_scores(corpus),
+            )
+            for name, corpus in sorted(standings.corpora.items())
+        }
+        for standings in tasks
+    }
+    write_files({path: json_bytes(Baseline(tolerance=tolerance, tasks=content).model_dump())})
+    return True
+
+
+def rounded_scores(corpus: CorpusStandings) -> dict[str, float]:
+    return {model: round(float(corpus.scores["score"][model]), 4) for model in sorted(corpus.scores.index)}
+
+
+def setup(about: dict[str, Any], dataset: str) -> dict[str, Any]:
+    corpus = about["datasets"][dataset]
+    found = {"data": corpus["fingerprint"], "seeds": about["seeds"]}
+    found |= {name: corpus[name] for name in ("metric", "n_clusters", "n_topics")}
+    return found | ({"rouge": about["rouge"]["mode"]} if "rouge" in about else {})
+
+
+def require_same_setup(baseline: Baseline, manifest: dict[str, Any]) -> None:
+    """A score that moved because its data did is no model's fault."""
+    changes = []
+    for task, about in manifest["tasks"].items():
+        for name in about["datasets"].keys() & baseline.tasks.get(task, {}).keys():
+            then = baseline.tasks[task][name].setup
+            for key, now in setup(about, name).items():
+                if key == "data" and now != then.get(key):
+                    changes.append(
+                        f"{name}: changed data (its texts, labels, sample, budget or text settings)"
+                    )
+                elif now != then.get(key):
+                    changes.append(f"{name}: {key} was {then.get(key)} and is now {now}")
+    if changes:
+        raise InputError(
+            "This run cannot be compared with the baseline.\n"
+            + "".join(f"  {change}\n" for change in sorted(changes))
+            + "If that is intended, renew the baseline with --save-baseline."
+        )

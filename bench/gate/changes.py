@@ -1,0 +1,46 @@
+"""What moved between a baseline and a run."""
+
+from collections.abc import Iterator
+from math import nan
+
+import pandas as pd
+
+from bench.gate.baseline import Baseline, rounded_scores
+from bench.report.standings import Standings
+
+FAILING = ("fell", "failed", "skipped", "missing")
+COLUMNS = ["task", "dataset", "model", "baseline", "score", "change", "baseline_rank", "rank", "verdict"]
+
+
+def changes(baseline: Baseline, tasks: list[Standings], tolerance: float) -> pd.DataFrame:
+    """A row for each model and corpus that is in either."""
+    now = {(each.task, name): corpus for each in tasks for name, corpus in each.corpora.items()}
+    then = {
+        (task, name): corpus for task, corpora in baseline.tasks.items() for name, corpus in corpora.items()
+    }
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for key in dict.fromkeys([*then, *now]):
+            before = then[key].scores if key in then else {}
+            after = rounded_scores(now[key]) if key in now else {}
+            absent = now[key].missing if key in now else {}
+            for model in dict.fromkeys([*before, *after]):
+                old, new = before.get(model, nan), after.get(model, nan)
+                change = round(new - old, 4)
+                if model not in after:
+                    verdict = absent.get(model, "missing")
+                elif model not in before:
+                    verdict = "new"
+                else:
+                    verdict = "fell" if change < -tolerance else "improved" if change > tolerance else "held"
+                yield *key, model, old, new, change, _rank(before, model), _rank(after, model), verdict
+
+    return pd.DataFrame(rows(), columns=COLUMNS)
+
+
+def failing(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["verdict"].isin(FAILING)]
+
+
+def _rank(scores: dict[str, float], model: str) -> float:
+    return 1 + sum(other > scores[model] for other in scores.values()) if model in scores else nan

@@ -1,0 +1,1 @@
+"""Finding models and corpora, and the source code that each depends on."""

@@ -1,0 +1,99 @@
+"""All models and corpora: the built-in ones, those of installed packages, and plug-ins."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Generic, TypeVar
+
+from bench.contracts import Dataset, InputError, Model, Task
+from bench.contracts.errors import unknown
+from bench.registry.plugins import import_file, import_module
+from bench.registry.source import Source, as_model
+
+ENTRY_POINTS = "biplsas_bench"
+
+T = TypeVar("T", Model, Dataset)
+
+
+@dataclass(frozen=True)
+class Entry(Generic[T]):
+    """A registered value and the module that holds it. ``path`` is that of a plug-in file."""
+
+    value: T
+    module: ModuleType
+    attribute: str
+    path: Path | None = None
+    plugged_in: bool = False
+
+    @property
+    def place(self) -> str:
+        return str(self.path or self.module.__name__)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.module.__name__.startswith("bench.")
+
+    def source(self) -> Source:
+        return Source.of(self.module, self.attribute, self.path)
+
+
+class Catalogue:
+    def __init__(self, plugins: Iterable[str | Path] = ()) -> None:
+        self.models: dict[Task, dict[str, Entry[Model]]] = {"clustering": {}, "summarization": {}}
+        self.datasets: dict[Task, dict[str, Entry[Dataset]]] = {"clustering": {}, "summarization": {}}
+        for package in ("bench.models", "bench.datasets"):
+            for found in pkgutil.iter_modules(importlib.import_module(package).__path__):
+                if not found.name.startswith("_"):
+                    self._scan(import_module(f"{package}.{found.name}"))
+        for entry_point in sorted(entry_points(group=ENTRY_POINTS), key=lambda each: each.name):
+            self._scan(import_module(entry_point.module))
+        for plugin in dict.fromkeys(map(str, plugins)):
+            module, path = _import(plugin)
+            if not self._scan(module, path, plugged_in=True):
+                raise InputError(
+                    f"{plugin} registers nothing: use @clusterer, @summarizer or @dataset in it."
+                )
+
+    def model(self, task: Task, name: str) -> Entry[Model]:
+        """By its id or, as ``module:Class``, by import path."""
+        if name in self.models[task]:
+            return self.models[task][name]
+        if ":" not in name:
+            raise unknown(f"{task} model", name, self.models[task])
+        place, _, attribute = name.rpartition(":")
+        module, path = _import(place)
+        model = as_model(module, attribute, name)
+        if model.task != task:
+            raise InputError(f"{name} is a {model.task} model, but this is a {task} suite.")
+        return Entry(model, module, attribute, path)
+
+    def _scan(self, module: ModuleType, path: Path | None = None, plugged_in: bool = False) -> int:
+        """Register the module's models and corpora, and count them."""
+        count = 0
+        for attribute, value in vars(module).items():
+            if isinstance(value, Model):
+                _add(self.models[value.task], Entry(value, module, attribute, path, plugged_in))
+            elif isinstance(value, Dataset):
+                _add(self.datasets[value.task], Entry(value, module, attribute, path, plugged_in))
+            count += isinstance(value, Model | Dataset)
+        return count
+
+
+def _add(known: dict[str, Entry[T]], entry: Entry[T]) -> None:
+    earlier = known.setdefault(entry.value.name, entry)
+    if earlier.value is not entry.value:  # the same value may be imported by a second module
+        raise InputError(
+            f"The name {entry.value.name!r} is registered twice for {entry.value.task}: "
+            f"in {earlier.place} and in {entry.place}."
+        )
+
+
+def _import(place: str) -> tuple[ModuleType, Path | None]:
+    if place.endswith(".py") or "/" in place:
+        path = Path(place).absolute()
+        return import_file(path), path
+    return import_module(place), None

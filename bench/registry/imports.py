@@ -1,0 +1,117 @@
+"""What a module depends on, read from its import statements without running them."""
+
+import ast
+import site
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib import metadata
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+
+from bench.store.digest import digest
+
+NUMERICAL = ("numpy", "scipy", "scikit-learn", "numba")
+
+
+@dataclass
+class Dependencies:
+    """Project files by their path from the import root, and the versions of installed libraries."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def digest(self) -> str:
+        return digest(self.files, self.versions, sys.version_info[:2])
+
+
+def dependencies(module: str, folder: Path | None = None) -> Dependencies:
+    """Follow imports through the module's own package, ``bench`` and all code that is not installed.
+
+    ``folder`` is that of a plug-in file, whose neighbours it can import.
+    """
+    found = Dependencies(versions={name: version(name) for name in NUMERICAL})
+    own = {"bench", module.partition(".")[0]}
+    pending, seen = [module], set()
+    while pending:
+        name = pending.pop()
+        top = name.partition(".")[0]
+        if name in seen or (top in sys.stdlib_module_names and top not in own):
+            continue
+        seen.add(name)
+        if name == "bench":  # it only re-exports the contracts, and the harness cannot change a prediction
+            pending.append("bench.contracts")
+            continue
+        roots = _roots(top, folder)
+        if any(map(_is_installed, roots)) and top != "bench":
+            found.versions |= {each: version(each) for each in _distributions().get(top, ())}
+            if top not in own or _distributions().get(top, [""])[0] in NUMERICAL:
+                continue
+        pending.append(name.rpartition(".")[0] or name)
+        if path := _file(name, roots):
+            is_package = path.name == "__init__.py"
+            source = found.files[name.replace(".", "/") + ("/__init__.py" if is_package else ".py")] = (
+                path.read_bytes()
+            )
+            pending.extend(_imported(source, name if is_package else name.rpartition(".")[0]))
+    return found
+
+
+@cache
+def version(distribution: str) -> str:
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:
+        return "not installed"
+
+
+def _roots(top: str, folder: Path | None) -> list[Path]:
+    """The folders of a top-level package, or the file of a top-level module."""
+    spec = PathFinder.find_spec(top, [str(folder)]) if folder else None
+    if spec is None or spec.origin is None:  # a mere folder of that name hides no real package
+        try:
+            spec = find_spec(top) or spec
+        except ValueError:  # already imported, but not from a file
+            return []
+    if spec is None:
+        return []
+    places = spec.submodule_search_locations or ([spec.origin] if spec.origin else [])
+    return [Path(each) for each in places]
+
+
+def _file(name: str, roots: list[Path]) -> Path | None:
+    inner = name.split(".")[1:]
+    for root in roots:
+        base = root.joinpath(*inner)
+        for path in (base / "__init__.py", base.with_suffix(".py")):
+            if path.is_file():
+                return path
+    return None
+
+
+@lru_cache(maxsize=512)
+def _imported(source: bytes, package: str) -> tuple[str, ...]:
+    def names() -> Iterator[str]:
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.level <= len(package.split(".")) * bool(package):
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{base}.{alias.name}" for alias in node.names)  # each may be a module
+
+    try:
+        return tuple(names())
+    except SyntaxError:  # running the file will report it
+        return ()
+
+
+def _is_installed(path: Path) -> bool:
+    return any(map(path.is_relative_to, [*site.getsitepackages(), site.getusersitepackages()]))
+
+
+@cache
+def _distributions() -> dict[str, list[str]]:
+    return dict(metadata.packages_distributions())

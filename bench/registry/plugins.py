@@ -1,0 +1,72 @@
+"""Importing users' code, with errors that point at their file and line."""
+
+import importlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+
+from bench.contracts import InputError
+
+
+def import_file(path: Path) -> ModuleType:
+    """Run a plug-in file. It can import its neighbours, as a script can."""
+    path = path.absolute()
+    # numba's cache and pickle look the module up by name, so the name is stable and set before it runs.
+    name = f"bench_plugin_{sha256(bytes(path)).hexdigest()[:12]}"
+    spec = spec_from_file_location(name, path)
+    if spec is None or not path.is_file():
+        raise InputError(f"There is no plug-in file {path}.")
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    module = sys.modules[name] = module_from_spec(spec)
+    with blamed(f"The plug-in {path}"), _no_bytecode():
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module
+
+
+def import_module(name: str) -> ModuleType:
+    with blamed(f"The module {name}"), _no_bytecode():
+        return importlib.import_module(name)
+
+
+@contextmanager
+def blamed(subject: str) -> Iterator[None]:
+    """Turn a fault in users' code into a message with its place."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if isinstance(error, SyntaxError):
+            place, message = f" at {error.filename}, line {error.lineno}", error.msg
+        else:
+            frames = [
+                frame for frame in traceback.extract_tb(error.__traceback__) if _is_users(frame.filename)
+            ]
+            place, message = (
+                f" at {frames[-1].filename}, line {frames[-1].lineno}" if frames else "",
+                str(error),
+            )
+        raise InputError(f"{subject} failed{place}: {type(error).__name__}: {message}") from error
+
+
+def _is_users(filename: str) -> bool:
+    others = (Path(__file__).parents[1], Path(traceback.__file__).parent)
+    return not (
+        filename.startswith("<")
+        or any(map(Path(filename).is_relative_to, others))
+        or "site-packages" in filename
+    )
+
+
+@contextmanager
+def _no_bytecode() -> Iterator[None]:
+    """Stale bytecode of a file edited twice within a second would put wrong results in the cache."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = before

@@ -1,0 +1,82 @@
+"""Where a model's code is, in a form that another process or machine can load."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+
+import cloudpickle
+
+from bench.contracts import InputError, Model
+from bench.contracts.errors import unknown
+from bench.registry.estimators import wrap
+from bench.registry.imports import dependencies
+from bench.registry.plugins import import_file, import_module
+
+
+@dataclass(frozen=True)
+class Source:
+    """``digest`` covers the code and its libraries. A model from a notebook has none, so is not cached."""
+
+    module: str = ""
+    attribute: str = ""
+    path: Path | None = None
+    files: dict[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    digest: str | None = None
+    pickled: bytes = field(default=b"", repr=False)
+
+    @classmethod
+    def of(cls, module: ModuleType, attribute: str, path: Path | None = None) -> Source:
+        """``path`` is given for a plug-in file."""
+        name = path.stem if path else module.__name__
+        found = dependencies(name, path.parent if path else None)
+        shipped = {file: code for file, code in found.files.items() if not file.startswith("bench/")}
+        if path:
+            found.files[path.name] = shipped[path.name] = path.read_bytes()
+        if name.partition(".")[0] != "bench" and not isinstance(getattr(module, attribute), Model):
+            found.files |= dependencies(wrap.__module__).files
+        return cls(name, attribute, path, shipped, found.digest)
+
+    @classmethod
+    def of_value(cls, model: Model) -> Source:
+        module = sys.modules.get(model.function.__module__)
+        names = [name for name, value in getattr(module, "__dict__", {}).items() if value is model]
+        if module and names and module.__name__ != "__main__" and getattr(module, "__file__", None):
+            return cls.of(module, names[0])
+        return cls(pickled=cloudpickle.dumps(model))
+
+    def load(self, scratch: Path) -> Model:
+        """Import the model where it is. If its files are not there as they were, use their copies."""
+        if self.pickled:
+            model: Model = cloudpickle.loads(self.pickled)
+            return model
+        path = self.path
+        if self.files and not self._is_in_place():
+            root = scratch / str(self.digest)
+            for name, code in self.files.items():
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_bytes(code)
+            sys.path.insert(0, str(root))
+            path = path and root / path.name
+        module = import_file(path) if path else import_module(self.module)
+        return as_model(module, self.attribute, f"{self.module}:{self.attribute}")
+
+    def _is_in_place(self) -> bool:
+        here = dependencies(self.module, self.path.parent if self.path else None).files
+        return all(here.get(name) == code for name, code in self.files.items())
+
+
+def as_model(module: ModuleType, attribute: str, name: str) -> Model:
+    """A module's attribute: a registered model, or an estimator class to wrap under this name."""
+    if not hasattr(module, attribute):
+        raise unknown(
+            f"name in {module.__name__}", attribute, (each for each in dir(module) if each[0] != "_")
+        )
+    value = getattr(module, attribute)
+    if isinstance(value, Model):
+        return value
+    if not (isinstance(value, type) and hasattr(value, "fit")):
+        raise InputError(f"{name} is neither a registered model nor an estimator class with a fit method.")
+    return wrap(value, name)

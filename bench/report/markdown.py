@@ -1,0 +1,40 @@
+"""Blocks as Markdown."""
+
+import re
+from collections.abc import Iterable
+
+from bench.report.blocks import Block, Bullets, Cell, Command, Heading, Paragraph, Picture, Table, printable
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )")
+
+
+def markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_block, blocks)) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{'#' * level} {_text(text)}"
+        case Paragraph(text):
+            return _text(text)
+        case Bullets(items):
+            return "\n".join(f"- {_text(item)}" for item in items)
+        case Command(text):
+            return f"    {printable(text)}"
+        case Picture(name, caption):
+            return f"![{_text(caption)}](figures/{name}.png)"
+        case Table(header, rows, caption):
+            rule = ["--:" if block.is_numeric(at) else "---" for at in range(len(header))]
+            lines = [map(_text, header), rule, *(map(_cell, row) for row in rows)]
+            table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+            return f"{table}\n\n{_text(caption)}" if caption else table
+
+
+def _cell(cell: Cell) -> str:
+    text = cell.text.replace("<", "\\<") if cell.value is not None else _text(cell.text)
+    return f"**{text}**" if cell.bold else text
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text))

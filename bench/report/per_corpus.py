@@ -1,0 +1,108 @@
+"""The standings on one corpus: each model's mean, its interval, and who is not significantly behind."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bench.report.comparisons import Difference, as_table, compare, different_pairs, wins_ties_losses
+from bench.scoring.clustering import METRICS, contingency, encode
+from bench.stats.bootstrap import Bootstrap, Estimate
+from bench.stats.topics import intervals, permutation_p_values
+from bench.store.runs import FAILURES, RUN_COLUMNS, StoredRun, run_column
+
+BATCH_CELLS = 5_000_000  # bounds the memory of a stack of resampled tables
+
+
+@dataclass(frozen=True)
+class CorpusStandings:
+    """``scores`` has a row per model whose every headline run succeeded, best first.
+
+    ``missing`` says of each other model whether it was skipped or failed. The mean of only those runs that
+    survived would flatter it.
+    """
+
+    about: dict[str, Any]
+    scores: pd.DataFrame
+    missing: dict[str, str]
+    tests: pd.DataFrame
+
+
+def corpus_standings(run: StoredRun, task: str, dataset: str, rows: pd.DataFrame) -> CorpusStandings:
+    """``rows`` are the corpus's headline rows."""
+    about_task = run.manifest["tasks"][task]
+    about = about_task["datasets"][dataset]
+    metric = about["metric"]
+    unfinished = rows[(rows["status"] != "ok") | rows[metric].isna()]
+    missing = {
+        str(model): "failed" if statuses.isin(FAILURES).any() else "skipped"
+        for model, statuses in unfinished.groupby("model", sort=False)["status"]
+    }
+    rows = rows[~rows["model"].isin(missing)]
+    numbers = ["seconds", *(name for name in rows if name not in RUN_COLUMNS)]
+    scores = rows.groupby("model")[numbers].mean().astype(float)
+    scores = scores.assign(score=scores[metric]).sort_values("score", ascending=False, kind="stable")
+    if task == "clustering":
+        name, (bounds, compared) = (
+            "bootstrap",
+            _by_bootstrap(rows, run.labels[dataset], metric, about_task, scores.index),
+        )
+    else:
+        name, (bounds, compared) = "permutation", _by_topic(rows, metric, about_task, scores.index)
+    tests = as_table(compared, task=task, scope="corpus", dataset=dataset, metric=metric, test=name)
+    different = different_pairs(tests)
+    scores[["low", "high"]] = np.clip(np.reshape(bounds, (-1, 2)), -1 if metric in ("ami", "ari") else 0, 1)
+    scores["top"] = np.array(
+        [frozenset((scores.index[0], model)) not in different for model in scores.index], dtype=bool
+    )
+    return CorpusStandings(about, scores, missing, tests)
+
+
+def _by_bootstrap(
+    rows: pd.DataFrame, labels: pd.DataFrame, metric: str, about: dict[str, Any], models: pd.Index
+) -> tuple[Any, list[dict[str, Any]]]:
+    classes = encode(labels["label"].to_numpy(dtype=str))
+    bootstrap = Bootstrap(len(classes), about["seeds"])
+
+    def resampled(model: str, n_clusters: Any, n_topics: Any, seed: int) -> Any:
+        clusters = encode(labels[run_column(model, n_clusters, n_topics, seed)])
+        cells = max((classes.max() + 1) * (clusters.max() + 1), len(classes))
+        batches = np.array_split(
+            bootstrap.weights, 1 + cells * bootstrap.weights.shape[1] // BATCH_CELLS, axis=1
+        )
+        return np.concatenate(
+            [METRICS[metric](contingency(classes, clusters, each)) for each in batches if each.size]
+        )
+
+    estimates: dict[str, Estimate] = {}
+    for model in models:
+        own = rows[rows["model"] == model].sort_values("seed")
+        runs = own[["model", "n_clusters", "n_topics", "seed"]].itertuples(index=False)
+        estimates[model] = bootstrap.estimate(
+            own[metric].to_numpy(), np.array([resampled(*each) for each in runs])
+        )
+
+    def test(a: str, b: str) -> Difference:
+        gap = estimates[a] - estimates[b]
+        return Difference(gap.mean, gap.p_value(), gap.mean)
+
+    return [each.interval() for each in estimates.values()], compare(list(models), test, about, len(classes))
+
+
+def _by_topic(
+    rows: pd.DataFrame, metric: str, about: dict[str, Any], models: pd.Index
+) -> tuple[Any, list[dict[str, Any]]]:
+    if models.empty:
+        return [], []
+    table = rows.pivot_table(index="item", columns="model", values=metric)[models].to_numpy()
+    gaps = table[:, :, None] - table[:, None, :]
+    p_values = permutation_p_values(gaps.reshape(len(table), -1)).reshape(gaps.shape[1:])
+
+    def test(a: str, b: str) -> Difference:
+        first, second = map(list(models).index, (a, b))
+        gap = gaps[:, first, second]
+        return Difference(gap.mean(), p_values[first, second], gap.mean(), None, *wins_ties_losses(gap))
+
+    bounds = intervals(table).T if len(table) > 1 else np.full((len(models), 2), np.nan)
+    return bounds, compare(list(models), test, about, len(table), "topics")

@@ -1,0 +1,78 @@
+"""Scores as one count varies and the other stays at its headline value."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from bench.report.standings import Standings
+
+HEADLINE = "headline"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """``means`` is models × counts, averaged over ``datasets``. ``oracle`` takes each corpus's best count."""
+
+    count: str
+    metric_name: str
+    datasets: list[str]
+    means: pd.DataFrame
+    oracle: "pd.Series[float]"
+
+    @property
+    def count_name(self) -> str:
+        return "document clusters" if self.count == "n_clusters" else "word or sentence clusters"
+
+
+def sweeps(standings: Standings) -> list[Sweep]:
+    if not standings.rankings:
+        return []
+    datasets = standings.rankings[0].datasets
+    # NMI and purity rise with the number of clusters even for random labels, so AMI is shown too.
+    metrics = {standings.metric_name(*datasets): None} | (
+        {"AMI": "ami"} if standings.task == "clustering" else {}
+    )
+    found = (
+        _sweep(standings, count, *metric)
+        for count in ("n_clusters", "n_topics")
+        for metric in metrics.items()
+    )
+    return [each for each in found if each]
+
+
+def cell_means(
+    standings: Standings, count: str, datasets: list[str], metric: str | None = None
+) -> pd.DataFrame:
+    """A row per corpus, model and value of the count, for which every run succeeded."""
+    other = "n_topics" if count == "n_clusters" else "n_clusters"
+    parts = []
+    for name in datasets:
+        about = standings.corpora[name].about
+        rows = standings.rows[standings.rows["dataset"] == name]
+        rows = rows[rows[count].notna() & (rows[other].fillna(about[other]) == about[other])]
+        parts.append(rows.assign(score=rows[metric or about["metric"]]))
+    cells = pd.concat(parts).groupby(["dataset", "model", count], as_index=False)
+    means: pd.DataFrame = cells.agg(
+        score=("score", "mean"), done=("score", "count"), runs=("score", "size"), headline=("headline", "any")
+    )
+    return means[means["done"] == means["runs"]]
+
+
+def _sweep(standings: Standings, count: str, metric_name: str, metric: str | None) -> Sweep | None:
+    ranking = standings.rankings[0]
+    cells = cell_means(standings, count, ranking.datasets, metric)
+    swept = cells[cells.groupby(["dataset", "model"])[count].transform("size") > 1]
+    models = [model for model in ranking.table.index if model in set(swept["model"])]
+    if not models:
+        return None
+
+    def mean_over_all_corpora(rows: pd.DataFrame) -> "pd.Series[float]":
+        by_model = rows.groupby("model")["score"]
+        return by_model.mean().where(by_model.size() == len(ranking.datasets)).reindex(models)
+
+    columns = {str(value): mean_over_all_corpora(rows) for value, rows in swept.groupby(count)}
+    if swept.loc[swept["headline"], count].nunique() > 1:  # it differs by corpus, as the class count does
+        columns[HEADLINE] = mean_over_all_corpora(swept[swept["headline"]])
+    best = swept.loc[swept.groupby(["dataset", "model"])["score"].idxmax()]
+    means = pd.DataFrame(columns).dropna(axis=1, how="all")
+    return Sweep(count, metric_name, ranking.datasets, means, mean_over_all_corpora(best))

@@ -1,0 +1,224 @@
+"""The leaderboard's tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isnan, nan
+
+import pandas as pd
+
+from bench.report.across import Ranking
+from bench.report.blocks import BLANK, Cell, Table, listed, number, p_value
+from bench.report.comparisons import ALL_PAIRS, PLANNED
+from bench.report.standings import Standings
+from bench.report.sweeps import HEADLINE, Sweep
+from bench.report.verdict import corpora
+from bench.scoring import METRIC_NAMES, ROUGE_COLUMNS
+from bench.stats.ranks import units_needed
+from bench.store.runs import ORACLE
+
+TOP = "†"
+MARKS = f"Bold is the best mean, and {TOP} marks those not significantly worse (Holm over all pairs, 5%)."
+
+
+def ranking_table(standings: Standings, ranking: Ranking) -> Table:
+    table, n = ranking.table, len(ranking.datasets)
+    columns = {"mean_rank": ("Mean rank", ".2f")} if n > 1 else {}
+    columns |= {
+        name: (title, ".3f") for name, title in _score_columns(standings, ranking.datasets, table).items()
+    }
+    if n > 1:
+        columns["top_on"] = (f"{TOP} of {n}", ".0f")
+    columns["seconds"] = ("Seconds", ".2f")
+    rows = [
+        [
+            number(place, "d"),
+            Cell(standings.title(model)),
+            *(_best_in_bold(table, model, name, form) for name, (_, form) in columns.items()),
+        ]
+        for place, model in enumerate(table.index, start=1)
+    ]
+    caption = [f"Means over {corpora(n)}: {listed(ranking.datasets)}. Seconds are per fit, on one core."]
+    if n > 1:
+        caption.append(f"{TOP} counts the corpora on which a model is not significantly worse than the best.")
+    if "start_nmi" in columns:
+        caption.append("Start is the NMI of the labels that a model began from.")
+    for reason in dict.fromkeys(ranking.left_out.values()):
+        names = [name for name, why in ranking.left_out.items() if why == reason]
+        caption.append(f"Left out ({reason}): {listed(names)}.")
+    if absent := [standings.title(model) for model in standings.about["models"] if model not in table.index]:
+        caption.append(f"Without a result on all of these: {listed(absent)}.")
+    return Table(["#", "Model", *(title for title, _ in columns.values())], rows, " ".join(caption))
+
+
+def planned_table(standings: Standings, ranking: Ranking) -> Table | None:
+    """On a single corpus, that corpus's own test stands in for the test across corpora."""
+    n = len(ranking.datasets)
+    tests = ranking.tests if n > 1 else standings.corpora[ranking.datasets[0]].tests
+    tests = tests[tests["family"] == PLANNED]
+    if tests.empty:
+        return None
+    rows = [
+        [
+            Cell(standings.title(test["model_b"])),
+            number(test["difference"], "+.3f"),
+            Cell(BLANK if pd.isna(test["wins"]) else f"{test['wins']}/{test['ties']}/{test['losses']}"),
+            p_value(test["p_value"]),
+            p_value(test["p_holm"]),
+            Cell(test["verdict"]),
+        ]
+        for test in tests.to_dict("records")
+    ]
+    subject = standings.title(standings.about["against"])
+    method = (
+        f"Wilcoxon signed-rank tests over {corpora(n)}" if n > 1 else f"Paired {tests['test'].iloc[0]} tests"
+    )
+    caption = f"{method}, with Holm's correction for the {len(rows)} comparisons named in advance."
+    if 1 < n < units_needed(len(rows)):
+        caption += f" They need at least {units_needed(len(rows))} corpora to reach significance."
+    return Table(
+        [f"{subject} against", "Difference", "Win/tie/loss", "p", "p (Holm)", "Verdict"], rows, caption
+    )
+
+
+def pairs_table(standings: Standings, ranking: Ranking) -> Table:
+    """Every pair, as a matrix of corrected p-values."""
+    models = list(ranking.table.index)
+    tests = ranking.tests[ranking.tests["family"] == ALL_PAIRS]
+    cells = {
+        (test["model_a"], test["model_b"]): replace(
+            p_value(test["p_holm"]), bold=test["verdict"] in ("better", "worse")
+        )
+        for test in tests.to_dict("records")
+    }
+    rows = [
+        [Cell(standings.title(a)), *(cells.get((a, b), Cell("")) for b in models[1:])] for a in models[:-1]
+    ]
+    caption = (
+        f"Wilcoxon p-values with Holm's correction over all {len(cells)} pairs; bold is significant at 5%."
+    )
+    return Table(["", *map(standings.title, models[1:])], rows, caption)
+
+
+def overview_table(standings: Standings, datasets: Sequence[str], *, intervals: bool = True) -> Table:
+    """Models × corpora."""
+    ranked = [model for ranking in standings.rankings for model in ranking.table.index]
+    rows = [
+        [Cell(standings.title(model)), *(_marked(standings, name, model, intervals) for name in datasets)]
+        for model in dict.fromkeys([*ranked, *standings.about["models"]])
+    ]
+    beside = {name: unranked(standings, name) for name in datasets}
+    for title in dict.fromkeys(title for figures in beside.values() for title in figures):
+        metrics = {name: standings.corpora[name].about["metric"] for name in datasets}
+        rows.append(
+            [Cell(title), *(number(beside[name].get(title, {}).get(metrics[name], nan)) for name in datasets)]
+        )
+    header = [name + " (synthetic)" * standings.corpora[name].about["synthetic"] for name in datasets]
+    spread = ", ± half the 95% interval" if intervals else ""
+    return Table(["Model", *header], rows, f"Mean {standings.metric_name(*datasets)}{spread}. {MARKS}")
+
+
+def corpus_table(standings: Standings, name: str) -> Table:
+    corpus = standings.corpora[name]
+    scores, metric = corpus.scores, corpus.about["metric"]
+    others = {
+        column: title
+        for column, title in _score_columns(standings, [name], scores).items()
+        if column != metric
+    }
+    rows = [
+        [
+            Cell(standings.title(str(model))),
+            _marked(standings, name, str(model), intervals=False),
+            Cell(BLANK if isnan(row["low"]) else f"{row['low']:.3f} to {row['high']:.3f}"),
+            *(_best_in_bold(scores, str(model), column) for column in others),
+            number(row["seconds"], ".2f"),
+        ]
+        for model, row in scores.iterrows()
+    ]
+    for title, figures in unranked(standings, name).items():
+        cells = [number(figures.get(column, nan)) for column in (metric, "", *others, "")]
+        rows.append([Cell(title), *cells])
+    rows += [
+        [Cell(standings.title(model)), Cell(why), *[Cell("")] * (len(others) + 2)]
+        for model, why in corpus.missing.items()
+    ]
+    return Table(["Model", standings.metric_name(name), "95% interval", *others.values(), "Seconds"], rows)
+
+
+def unranked(standings: Standings, name: str) -> dict[str, dict[str, float]]:
+    """Figures that are shown beside a corpus's ranking but take no part in it."""
+    figures = {
+        f"{who} (published)": scores for who, scores in standings.corpora[name].about["published"].items()
+    }
+    ceiling = standings.rows[(standings.rows["dataset"] == name) & (standings.rows["model"] == ORACLE)]
+    if len(ceiling):
+        figures["Oracle (ceiling)"] = ceiling[list(METRIC_NAMES[standings.task])].mean().to_dict()
+    return figures
+
+
+def sweep_table(standings: Standings, sweep: Sweep) -> Table:
+    rows = [
+        [Cell(standings.title(str(model))), *map(number, means), number(sweep.oracle[str(model)])]
+        for model, means in sweep.means.iterrows()
+    ]
+    usual = "True count" if standings.task == "clustering" and sweep.count == "n_clusters" else "Headline"
+    caption = (
+        f"Mean {sweep.metric_name} over {corpora(len(sweep.datasets))} by the number of {sweep.count_name}. "
+        "The oracle picks each corpus's best count by its score, which no user could do."
+    )
+    return Table(
+        ["Model", *(usual if each == HEADLINE else each for each in sweep.means.columns), "Oracle"],
+        rows,
+        caption,
+    )
+
+
+def trouble_table(standings: Standings) -> Table | None:
+    trouble = standings.rows[standings.rows["status"] != "ok"]
+    if trouble.empty:
+        return None
+    rows = [
+        [
+            Cell(listed([standings.title(model) for model in group["model"].unique()])),
+            Cell(listed(list(group["dataset"].unique()))),
+            number(len(group), "d"),
+            Cell(str(status)),
+            Cell(str(reason)),
+        ]
+        for (status, reason), group in trouble.groupby(["status", "reason"])
+    ]
+    return Table(["Models", "Corpora", "Runs", "Status", "Reason"], rows)
+
+
+def _score_columns(standings: Standings, datasets: Sequence[str], table: pd.DataFrame) -> dict[str, str]:
+    """The headline score first, then the others that have values."""
+    names = METRIC_NAMES[standings.task]
+    headline = sorted({standings.corpora[name].about["metric"] for name in datasets})
+    columns = {headline[0] if len(headline) == 1 else "score": standings.metric_name(*datasets)}
+    if standings.task == "clustering":
+        columns |= {"start_nmi": "Start", **names}
+    else:
+        measure = headline[0].partition("_")[2]
+        columns |= {
+            f"{each}_{measure}": names[f"{each}_{measure}"].replace("ROUGE", "R")
+            for each in ROUGE_COLUMNS.values()
+            if f"{each}_{measure}" not in columns
+        }
+    return {name: title for name, title in columns.items() if table[name].notna().any()}
+
+
+def _best_in_bold(table: pd.DataFrame, model: str, column: str, form: str = ".3f") -> Cell:
+    values = table[column]
+    best = values.min() if column == "mean_rank" else values.max()
+    return number(
+        values[model], form, bold=values[model] == best and column not in ("seconds", "start_nmi", "top_on")
+    )
+
+
+def _marked(standings: Standings, name: str, model: str, intervals: bool) -> Cell:
+    corpus = standings.corpora[name]
+    if model not in corpus.scores.index:
+        return Cell(corpus.missing.get(model, BLANK))
+    score, low, high, top = (corpus.scores[column][model] for column in ("score", "low", "high", "top"))
+    spread = f" ±{(high - low) / 2:.3f}" if intervals and not isnan(low) else ""
+    return Cell(f"{TOP * bool(top)}{score:.3f}{spread}", score, bold=score == corpus.scores["score"].max())

@@ -1,0 +1,51 @@
+"""Blocks in the terminal."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+from rich.text import Text
+
+from bench.report.blocks import Block, Bullets, Command, Heading, Paragraph, Table, printable
+
+PIPE_WIDTH = 120
+
+
+def plain_console(*, stderr: bool = False, quiet: bool = False) -> Console:
+    """A console that reads no markup into what it prints."""
+    console = Console(
+        stderr=stderr, quiet=quiet, markup=False, highlight=False, emoji=False, soft_wrap=stderr
+    )
+    if not console.is_terminal:
+        console.width = PIPE_WIDTH
+    return console
+
+
+def show(blocks: Iterable[Block], console: Console) -> None:
+    for block in blocks:
+        match block:
+            case Heading(text):
+                console.print(Text(printable(text), "bold underline"))
+            case Paragraph(text):
+                console.print(printable(text))
+            case Bullets(items):
+                console.print("\n".join(f"- {printable(item)}" for item in items))
+            case Command(text):
+                console.print(f"    {printable(text)}", soft_wrap=True)
+            case Table():
+                console.print(_grid(block))
+                if block.caption:
+                    console.print(Text(printable(block.caption), "dim"))
+        console.print()
+
+
+def _grid(table: Table) -> Grid:
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for at, name in enumerate(table.header):
+        grid.add_column(
+            Text(printable(name)), justify="right" if table.is_numeric(at) else "left", overflow="fold"
+        )
+    for row in table.rows:
+        grid.add_row(*(Text(printable(cell.text), "bold" if cell.bold else "") for cell in row))
+    return grid

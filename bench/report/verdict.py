@@ -1,0 +1,93 @@
+"""The answer in a few plain sentences: who leads, who is level, and how strong the evidence is."""
+
+from bench.report.across import Ranking
+from bench.report.blocks import listed
+from bench.report.comparisons import ALL_PAIRS, PLANNED, different_pairs
+from bench.report.standings import Standings
+from bench.stats import ALPHA
+from bench.stats.ranks import units_needed
+
+
+def corpora(count: int) -> str:
+    return f"{count} {'corpus' if count == 1 else 'corpora'}"
+
+
+def verdict(standings: Standings) -> str:
+    if not standings.rankings:
+        return "No model has a complete result, so there is nothing to rank."
+    ranking = standings.rankings[0]
+    leader, n = ranking.table.index[0], len(ranking.datasets)
+    best = ranking.table.iloc[0]
+    score = f"{standings.metric_name(*ranking.datasets)} {best['score']:.3f}"
+    where = ranking.datasets[0] if n == 1 else corpora(n)
+    if len(ranking.table) == 1:
+        sentences = [f"{standings.title(leader)} has {score} on {where}.", "One model allows no comparison."]
+    else:
+        tied = ranking.table.index[
+            (ranking.table[["mean_rank", "score"]] == best[["mean_rank", "score"]]).all(axis=1)
+        ]
+        leads = (
+            f"{_titles(standings, list(tied))} {'leads' if len(tied) == 1 else 'share the lead'} on {where}"
+        )
+        if n == 1:
+            sentences = [f"{leads}, with {score}.", *_on_one_corpus(standings, where)]
+        else:
+            sentences = [
+                f"{leads}, with mean rank {best['mean_rank']:.2f} of {len(ranking.table)} and mean {score}."
+            ]
+            sentences += _across(standings, ranking)
+    if standings.about["seeds"] == 1:
+        sentences.append("With one seed, the variation between seeds could not be measured.")
+    return " ".join(sentences)
+
+
+def _on_one_corpus(standings: Standings, name: str) -> list[str]:
+    corpus = standings.corpora[name]
+    limit = "One corpus allows no test across corpora, so this says nothing of other text."
+    if corpus.tests.loc[corpus.tests["family"] == ALL_PAIRS, "verdict"].str.startswith("too few").any():
+        return ["There are too few topics to test every pair of models.", limit]
+    return [_peers(standings, list(corpus.scores.index[corpus.scores["top"]])), limit]
+
+
+def _across(standings: Standings, ranking: Ranking) -> list[str]:
+    models, n = list(ranking.table.index), len(ranking.datasets)
+    needed = units_needed(len(models) * (len(models) - 1) // 2)
+    if n < needed:
+        steady = [model for model in models if ranking.table.loc[model, "top_on"] == n]
+        sentences = [
+            f"These are too few corpora to tell the models apart: testing every pair needs {needed}."
+        ]
+        if steady:
+            sentences.append(
+                f"Never significantly behind the best on any one of them: {_titles(standings, steady)}."
+            )
+    else:
+        different = different_pairs(ranking.tests)
+        sentences = [
+            _peers(standings, [model for model in models if frozenset((models[0], model)) not in different])
+        ]
+    if ranking.friedman:
+        p = ranking.friedman.p_value
+        finding = "finds that the models differ" if p <= ALPHA else "does not show that the models differ"
+        sentences.append(f"The Friedman test {finding} ({'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}).")
+    planned = ranking.tests[ranking.tests["family"] == PLANNED]
+    if len(planned) and n >= units_needed(len(planned)):
+        outcomes = [
+            f"{word} than {_titles(standings, others) if others else 'none'}"
+            for word in ("better", "worse")
+            for others in [list(planned.loc[planned["verdict"] == word, "model_b"])]
+        ]
+        subject = standings.title(standings.about["against"])
+        sentences.append(f"In the planned comparisons, {subject} is significantly {', and '.join(outcomes)}.")
+    return sentences
+
+
+def _peers(standings: Standings, group: list[str]) -> str:
+    """``group`` is the leader and all who do not differ significantly from it."""
+    if len(group) == 1:
+        return "It is significantly better than every other model."
+    return f"{_titles(standings, group[1:])} cannot be told apart from {standings.title(group[0])}."
+
+
+def _titles(standings: Standings, models: list[str]) -> str:
+    return listed([standings.title(model) for model in models])

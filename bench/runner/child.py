@@ -1,0 +1,84 @@
+"""The process in which models run. It answers each message on standard input with one :class:`Outcome`."""
+
+import faulthandler
+import os
+import pickle
+import random
+import signal
+import sys
+import time
+import traceback
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bench.contracts import Model, Problem, Skip
+from bench.registry.source import Source
+from bench.runner.messages import Job, Outcome, send
+from bench.runner.validation import WrongOutput, checked
+
+
+class Child:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._models: dict[str, tuple[Model, dict[str, Any]]] = {}
+        self._problem: Problem
+
+    def load_model(self, name: str, source: Source, parameters: bytes) -> Outcome:
+        model = source.load(self._scratch)
+        if model.setup:
+            model.setup()
+        self._models[name] = model, pickle.loads(parameters)
+        return Outcome("ok")
+
+    def load_problem(self, pickled: bytes) -> Outcome:
+        self._problem = pickle.loads(pickled)
+        return Outcome("ok")
+
+    def fit(self, job: Job) -> Outcome:
+        model, parameters = self._models[job.model]
+        counts: dict[str, Any] = {"n_clusters": job.n_clusters, "n_topics": job.n_topics, "seed": job.seed}
+        problem = replace(self._problem.read_only_copy(), **counts)
+        # A model that draws from the global generators must not depend on what ran here before it.
+        random.seed(job.seed)
+        np.random.seed(job.seed)  # noqa: NPY002
+        started = time.perf_counter()
+        returned = model(problem, **deepcopy(parameters))
+        seconds = time.perf_counter() - started
+        return Outcome("ok", seconds=seconds, prediction=checked(returned, model.task, self._problem))
+
+    def answer(self, method: str, *arguments: Any) -> Outcome:
+        try:
+            outcome: Outcome = getattr(self, method)(*arguments)
+        except Skip as skip:
+            return Outcome("skipped", str(skip))
+        except WrongOutput as wrong:
+            return Outcome("error", str(wrong))
+        except BaseException as error:  # even a model's `sys.exit` costs only its own run
+            traceback.print_exc()
+            return Outcome("error", " ".join(f"{type(error).__name__}: {error}".split())[:500])
+        return outcome
+
+
+def serve() -> None:
+    # The pipes move out of the way, so that a model that prints or reads cannot disturb them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    faulthandler.enable()
+    if hasattr(signal, "SIGUSR1"):
+        faulthandler.register(signal.SIGUSR1)
+    with suppress(OSError):  # if memory runs out, Linux should end this process and not the harness
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    child = Child(Path(sys.argv[1]))
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            send(replies, child.answer(*pickle.load(requests)))
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,70 @@
+"""An outcome for every run: from the cache where it is there, and from a worker where it is not."""
+
+import pickle
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from bench.runner.dispatch import dispatch
+from bench.runner.grid import Run
+from bench.runner.messages import Job, Outcome, Supplies
+from bench.store.cache import Cache
+from bench.store.digest import digest
+
+# Raise it when a change to the harness alters what a model is given or what is kept of its answer.
+CACHE_VERSION = 1
+
+
+def outcomes(
+    runs: Sequence[Run],
+    cache: Cache,
+    *,
+    jobs: int = 0,
+    timeout: float | None = None,
+    scheduler: str | None = None,
+) -> Generator[tuple[int, Outcome, bool], None, None]:
+    """Each run's position, its outcome and whether that was cached, in the order that they come."""
+    supplies = Supplies(timeout=timeout)
+    pending: list[tuple[int, str | None]] = []
+    work = []
+    for position, run in enumerate(runs):
+        if run.skipped:
+            yield position, Outcome("skipped", run.skipped), False
+        elif (outcome := cache.get(key := _key(run))) is not None:
+            yield position, outcome, True
+        else:
+            pending.append((position, key))
+            work.append(_job(run, supplies))
+    with closing(dispatch(work, supplies, jobs, scheduler)) as finished:
+        for at, outcome in finished:
+            position, key = pending[at]
+            if outcome.status == "ok":
+                cache.put(key, replace(outcome, log=""))
+            yield position, outcome, False
+
+
+def _key(run: Run) -> str | None:
+    source, model = run.contender.source, run.contender.model
+    if source is None or source.digest is None:
+        return None
+    problem = run.item.view(model.filters).key
+    return digest(
+        CACHE_VERSION,
+        source.digest,
+        model.task,
+        model.name,
+        run.contender.parameters,
+        problem,
+        run.counts,
+        run.seed,
+    )
+
+
+def _job(run: Run, supplies: Supplies) -> Job:
+    contender = run.contender
+    assert contender.source
+    name, view = f"{contender.model.task} {contender.name}", run.item.view(contender.model.filters)
+    supplies.models[name] = contender.source, contender.parameters
+    if view.key not in supplies.problems:
+        supplies.problems[view.key] = pickle.dumps(view.problem, pickle.HIGHEST_PROTOCOL)
+    return Job(name, view.key, run.n_clusters, run.n_topics, run.seed)

@@ -1,0 +1,74 @@
+"""What a stored run says about how it was made."""
+
+import os
+import platform
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from bench.registry.imports import NUMERICAL, version
+from bench.runner.grid import headline_counts
+from bench.runner.prepared import Prepared
+from bench.runner.summary_book import rouge_settings
+from bench.suites.corpora import Venue
+from bench.suites.plan import Plan, TaskPlan
+
+LIBRARIES = ("biplsas-bench", *NUMERICAL, "pandas", "joblib", "sentencex", "nltk", "rouge-score")
+
+
+def describe_run(plan: Plan, command: str) -> dict[str, Any]:
+    return {
+        "suite": plan.name,
+        "title": plan.title,
+        "command": command,
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+        "machine": {"system": platform.system(), "processor": platform.machine(), "cores": os.cpu_count()},
+        "tasks": {},
+    }
+
+
+def describe_task(plan: TaskPlan, absent: Mapping[str, str]) -> dict[str, Any]:
+    about = {
+        "seeds": plan.section.seeds,
+        "against": plan.against,
+        "family": plan.family,
+        "text": vars(plan.section.text),
+        "models": {
+            each.name: {
+                "title": each.title,
+                "citation": each.model.citation,
+                "deterministic": each.model.deterministic,
+                "parameters": each.model.defaults | each.parameters,
+                "source": each.source and each.source.digest,
+            }
+            for each in plan.contenders
+        },
+        "datasets": {},
+        "absent": dict(absent),
+    }
+    if plan.task == "summarization":
+        about["rouge"] = dict(zip(("mode", "stem"), rouge_settings(plan.section), strict=True))
+    return about
+
+
+def describe_corpus(venue: Venue, prepared: Prepared) -> dict[str, Any]:
+    dataset, settings = venue.dataset, venue.settings
+    reasons = {
+        "synthetic": dataset.synthetic,
+        "an incomplete copy": not prepared.complete,
+        "a demonstration": not settings.ranked,
+    }
+    return {
+        **{
+            name: getattr(dataset, name)
+            for name in ("title", "credit", "terms", "related", "synthetic", "restricted")
+        },
+        **prepared.facts,
+        **dict(zip(("n_clusters", "n_topics"), headline_counts(venue, prepared), strict=True)),
+        "metric": settings.metric,
+        "aside": next((reason for reason, applies in reasons.items() if applies), ""),
+        "published": settings.published if prepared.complete and settings.sample == "all" else {},
+        "fingerprint": prepared.fingerprint,
+        "notes": list(prepared.notes),
+    }

@@ -1,0 +1,214 @@
+"""Loading a corpus and preparing its problems, once for all models."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.contracts import Budget, Corpus, InputError, Problem, Topic, TopicSet
+from bench.contracts.corpus import shuffled
+from bench.readers.messages import counted, first_few
+from bench.registry.imports import dependencies
+from bench.registry.plugins import blamed
+from bench.store.cache import Cache
+from bench.store.digest import digest
+from bench.suites.corpora import Venue
+from bench.suites.plan import TaskPlan
+from bench.text.counts import problem_from_counts, problem_from_texts
+from bench.text.selection import query_filtered
+from bench.text.sentences import split_sentences
+from bench.text.settings import TextSettings
+
+
+@dataclass(frozen=True)
+class View:
+    """A problem as a model gets it. ``kept`` maps its sentences to those of the whole problem."""
+
+    problem: Problem
+    key: str
+    kept: NDArray[np.intp] | None = None
+
+
+@dataclass(frozen=True)
+class Item:
+    """A corpus to cluster or a topic to summarize, with the answers that no model sees."""
+
+    id: str
+    whole: View
+    filtered: View
+    document_ids: Sequence[str]
+    labels: Sequence[str] = ()
+    references: Sequence[Sequence[str]] = ()
+
+    def view(self, filters: bool) -> View:
+        return self.filtered if filters else self.whole
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """``fingerprint`` identifies the data and its text settings, but not the code that prepared it."""
+
+    items: list[Item]
+    fingerprint: str = ""
+    complete: bool = True
+    facts: dict[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+
+def prepare(venue: Venue, plan: TaskPlan, root: Path, store: Cache) -> Prepared:
+    origin, sample = venue.origin(root), venue.settings.sample
+    key = origin and digest("corpus", _code(), origin, sample, plan.section.drop_duplicates)
+    corpus = store.remember(key, lambda: _load(venue, root, plan.section.drop_duplicates))
+    settings = plan.section.text
+    if isinstance(corpus, TopicSet):
+        corpus = replace(corpus, budget=plan.budget or corpus.budget)
+    elif corpus.max_terms:
+        settings = replace(settings, max_terms=min(settings.max_terms, corpus.max_terms))
+    fingerprint = _fingerprint(corpus, settings)
+
+    def compute() -> Prepared:
+        try:
+            return _topics(corpus, settings) if isinstance(corpus, TopicSet) else _documents(corpus, settings)
+        except InputError as error:
+            raise InputError(f"{venue.dataset.name}: {error}") from error
+
+    prepared = store.remember(digest("problems", _code(), fingerprint), compute)
+    complete = isinstance(corpus, Corpus) or corpus.complete
+    return replace(
+        prepared, fingerprint=fingerprint, complete=complete, notes=[*corpus.notes, *prepared.notes]
+    )
+
+
+def document_problem(corpus: Corpus, settings: TextSettings) -> Problem:
+    if corpus.counts is not None:
+        return problem_from_counts(corpus.counts, corpus.terms, settings)
+    assert corpus.texts is not None
+    return problem_from_texts(list(corpus.texts), settings)
+
+
+def topic_item(topic: Topic, budget: Budget, settings: TextSettings) -> Item:
+    problem = replace(problem_from_texts(topic.documents, settings, topic.query), budget=budget)
+    whole = View(problem, digest(problem))
+    focused, kept = query_filtered(problem)
+    return Item(
+        topic.id,
+        whole,
+        whole if focused is problem else View(focused, digest(focused), kept),
+        topic.document_ids,
+        references=[split_sentences(each, settings.language) for each in topic.references],
+    )
+
+
+def _fingerprint(corpus: Corpus | TopicSet, settings: TextSettings) -> str:
+    """Baselines store this, so what goes into it must never change."""
+    limits = settings.language, settings.stop_words, settings.stem, settings.min_documents, settings.max_terms
+    if isinstance(corpus, Corpus):
+        texts = None if corpus.texts is None else list(corpus.texts)
+        return digest(limits, corpus.ids, corpus.labels, texts, corpus.counts, corpus.terms)
+    topics = [
+        (each.id, each.document_ids, each.documents, each.references, each.query) for each in corpus.topics
+    ]
+    return digest(limits, str(corpus.budget), topics)
+
+
+@cache
+def _code() -> str:
+    return digest(
+        [dependencies(name).digest for name in ("bench.text.counts", "bench.text.selection")],
+        Path(__file__).read_bytes(),
+    )
+
+
+def _load(venue: Venue, root: Path, drop_duplicates: bool) -> Corpus | TopicSet:
+    dataset, sample = venue.dataset, venue.settings.sample
+    if venue.entry is None or venue.entry.is_built_in:
+        corpus = dataset.load(root)
+    else:
+        with blamed(f"Loading {dataset.name}"):
+            corpus = dataset.load(root)
+    expected = Corpus if dataset.task == "clustering" else TopicSet
+    if not isinstance(corpus, expected):
+        raise InputError(
+            f"The loader of {dataset.name} returned {type(corpus).__name__}, not a {expected.__name__}."
+        )
+    if isinstance(corpus, Corpus):
+        corpus = _without_duplicates(corpus) if drop_duplicates else corpus
+        ids, unit = corpus.ids, "documents"
+    else:
+        ids, unit = [topic.id for topic in corpus.topics], "topics"
+    rows = shuffled(ids)[: None if sample == "all" else sample]
+    notes = [f"A fixed sample of {len(rows):,} of the {len(ids):,} {unit}."] * (len(rows) < len(ids))
+    corpus = replace(corpus, notes=[*corpus.notes, *notes])
+    if isinstance(corpus, TopicSet):
+        return replace(corpus, topics=[corpus.topics[row] for row in sorted(rows)])
+    # Many published corpora are sorted by class, so their order would give the labels away.
+    return corpus.take(rows if venue.entry else sorted(rows))
+
+
+def _contents(corpus: Corpus) -> list[object]:
+    """Values that are equal for duplicate documents."""
+    if corpus.counts is None:
+        return [" ".join(text.split()) for text in corpus.texts or ()]
+    counts = corpus.counts.sorted_indices()
+    rows = zip(*(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)), strict=True)
+    return [(indices.tobytes(), values.tobytes()) for indices, values in rows]
+
+
+def _without_duplicates(corpus: Corpus) -> Corpus:
+    first = {content: row for row, content in reversed(list(enumerate(_contents(corpus))))}
+    notes = [f"Dropped {counted(len(corpus) - len(first), 'duplicate document')}."] * (
+        len(first) < len(corpus)
+    )
+    return replace(corpus.take(sorted(first.values())), notes=[*corpus.notes, *notes])
+
+
+def _documents(corpus: Corpus, settings: TextSettings) -> Prepared:
+    classes = Counter(corpus.labels or ())
+    if len(classes) < 2:
+        found = f"only one label, {next(iter(classes))!r}" if classes else "no labels"
+        raise InputError(
+            f"The documents have {found}, and scoring needs at least two classes. "
+            "To cluster without labels, use: python -m bench cluster PATH"
+        )
+    if len(classes) == len(corpus):
+        raise InputError("Every document has a label of its own, so there are no classes to find.")
+    problem = document_problem(corpus, settings)
+    notes = []
+    if duplicates := len(corpus) - len(set(_contents(corpus))):
+        notes.append(f"Kept {counted(duplicates, 'duplicate document')}; --drop-duplicates drops them.")
+    if empty := [corpus.ids[row] for row in np.flatnonzero(np.diff(problem.X.indptr) == 0).tolist()]:
+        notes.append(
+            f"Kept {counted(len(empty), 'document')} with no term in the vocabulary: {first_few(empty)}."
+        )
+    view = View(problem, digest(problem))
+    facts = {"documents": len(corpus), "classes": len(classes), "terms": int(problem.X.shape[1])}
+    if problem.sentences:
+        facts["sentences"] = len(problem.sentences)
+    return Prepared([Item("", view, view, corpus.ids, labels=corpus.labels or ())], facts=facts, notes=notes)
+
+
+def _topics(corpus: TopicSet, settings: TextSettings) -> Prepared:
+    if corpus.budget is None:
+        raise InputError("Summaries need a length: give --words N or --bytes N.")
+    if not corpus.topics:
+        raise InputError("There are no topics.")
+    items = []
+    for topic in corpus.topics:
+        try:
+            items.append(topic_item(topic, corpus.budget, settings))
+            if not items[-1].references or not all(items[-1].references):
+                raise InputError("Scoring needs reference summaries, and none of them may be empty.")
+        except InputError as error:
+            raise InputError(f"topic {topic.id}: {error}") from error
+    facts = {
+        "topics": len(items),
+        "documents": sum(len(item.document_ids) for item in items),
+        "budget": str(corpus.budget),
+        "query_focused": any(topic.query for topic in corpus.topics),
+    }
+    return Prepared(items, facts=facts)

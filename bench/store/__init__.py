@@ -1,0 +1,1 @@
+"""Everything kept on disk: downloaded corpora, cached work and finished runs."""

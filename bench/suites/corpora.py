@@ -1,0 +1,93 @@
+"""Which corpora take part in a task."""
+
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from bench.contracts import Corpus, Dataset, InputError, Task, TopicSet
+from bench.contracts.errors import unknown
+from bench.registry.catalogue import Catalogue, Entry
+from bench.store.digest import digest, files_digest
+from bench.suites.options import Options
+from bench.suites.suite import CorpusSettings, Section
+
+
+@dataclass(frozen=True)
+class Venue:
+    """A corpus with the suite's settings for it. A user's own data has no ``entry``."""
+
+    dataset: Dataset
+    settings: CorpusSettings
+    entry: Entry[Dataset] | None = None
+
+    def origin(self, root: Path) -> str | None:
+        """A digest of all that the loader reads, or None where that is not known."""
+        if self.entry is None or not self.entry.is_built_in:
+            return None
+        folder = self.dataset.location(root)
+        files = sorted(each for each in folder.rglob("*") if each.is_file()) if self.dataset.stored else []
+        try:
+            content = files_digest(files), [str(each.relative_to(folder)) for each in files]
+        except OSError as error:
+            raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+        return digest(
+            self.dataset.name, self.entry.source().digest, content, [*map(version, self.dataset.packages)]
+        )
+
+
+def default_names(task: Task, section: Section, catalogue: Catalogue) -> list[str]:
+    """The suite's corpora, and always those of plug-ins."""
+    entries = catalogue.datasets[task]
+    own = [name for name, settings in section.corpus.items() if settings.path]
+    for name in section.corpus:
+        if name not in entries and name not in own:
+            raise unknown(f"{task} corpus", name, entries)
+    # Built-in corpora first: they are small, and always there.
+    usual = sorted(set(entries) - set(section.exclude), key=lambda name: (entries[name].value.stored, name))
+    listed = own or usual if section.datasets is None else section.datasets
+    return list(dict.fromkeys([*listed, *(name for name, entry in entries.items() if entry.plugged_in)]))
+
+
+def registered(task: Task, name: str, section: Section, catalogue: Catalogue) -> Venue:
+    settings = section.corpus.get(name, CorpusSettings())
+    if settings.path:
+        return _own(task, name, settings.path, settings)
+    if name not in catalogue.datasets[task]:
+        raise unknown(f"{task} corpus", name, catalogue.datasets[task])
+    entry = catalogue.datasets[task][name]
+    return Venue(entry.value, settings, entry)
+
+
+def own_data(task: Task, name: str, options: Options) -> Venue:
+    columns = options.model_dump(include={"text_column", "label_column", "id_column"})
+    return _own(task, name, options.data[name], CorpusSettings(**columns))
+
+
+def task_of(source: Any) -> Task:
+    from bench.readers.own import holds_topics
+
+    return "summarization" if holds_topics(source) else "clustering"
+
+
+def how_to_get(dataset: Dataset, root: Path) -> str:
+    if dataset.obtain:
+        return f"{dataset.obtain} Its folder is {dataset.location(root)}."
+    return f"To get it: python -m bench --suite {dataset.task} --datasets {dataset.name} --download"
+
+
+def _own(task: Task, name: str, source: Any, settings: CorpusSettings) -> Venue:
+    title = source.name if isinstance(source, Path) else "your data"
+    return Venue(
+        Dataset(name=name, task=task, title=title, loader=partial(_read, task, source, settings)), settings
+    )
+
+
+def _read(task: Task, source: Any, settings: CorpusSettings) -> Corpus | TopicSet:
+    from bench.readers.own import Columns, read_corpus, read_topics
+
+    if task == "summarization":
+        return read_topics(source)
+    columns = Columns(text=settings.text_column, label=settings.label_column, id=settings.id_column)
+    return read_corpus(source, columns, labelled=True)

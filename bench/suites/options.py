@@ -1,0 +1,124 @@
+"""The options of a run, as the command line and :func:`bench.run` give them."""
+
+import ast
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, Field, InstanceOf, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from bench.contracts import Budget, InputError, Model
+from bench.contracts.errors import unknown
+from bench.rouge import Mode
+from bench.suites.suite import ClusterCount, M, Sample, Strict, validated
+
+T = TypeVar("T")
+
+
+def _one_or_many(value: Any) -> Any:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
+def _split_commas(value: Any) -> Any:
+    parts = [each.split(",") if isinstance(each, str) else [each] for each in _one_or_many(value)]
+    values = [each.strip() if isinstance(each, str) else each for part in parts for each in part]
+    return list(dict.fromkeys(each for each in values if each != ""))
+
+
+def _assignments(value: Any) -> dict[str, Any]:
+    """``{"a": 1}`` from itself, from ``"a=1"`` or from a list of such strings; their values stay text."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    pairs = [str(each).partition("=") for each in _one_or_many(value)]
+    if not all(name and equals for name, equals, _ in pairs):
+        raise ValueError("expected NAME=VALUE")
+    return {name.strip(): text.strip() for name, _, text in pairs}
+
+
+def _parameters(value: Any) -> dict[str, Any]:
+    given = _assignments(value)
+    if not all("." in str(name) for name in given):
+        raise ValueError("expected MODEL.PARAMETER=VALUE")
+    return given if isinstance(value, Mapping) else {name: _literal(text) for name, text in given.items()}
+
+
+def _literal(text: str) -> Any:
+    words = {"true": True, "false": False, "none": None, "null": None}
+    try:
+        return words[text.lower()] if text.lower() in words else ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
+
+
+def _named_data(value: Any) -> dict[str, Any]:
+    """Files go by their stem, and data in memory by its key in a dict or else as "data"."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    values = value if isinstance(value, list) else [value]
+    if not all(isinstance(each, str | os.PathLike) for each in values):
+        return {"data": value}
+    named = {
+        Path(each).resolve().stem if Path(each).is_file() else Path(each).resolve().name: Path(each)
+        for each in values
+    }
+    if len(named) < len(values):
+        raise ValueError("two of the files have the same name; rename one")
+    return named
+
+
+Listed = Annotated[list[T], BeforeValidator(_split_commas), Field(min_length=1)]
+
+
+class TextOptions(Strict):
+    """The options that say how to read and prepare text, and which models exist."""
+
+    text_column: str | None = None
+    id_column: str | None = None
+    language: str | None = None
+    stem: bool | None = None
+    max_terms: PositiveInt | None = None
+    words: PositiveInt | None = None
+    bytes: PositiveInt | None = None
+    plugin: Annotated[list[str | Path], BeforeValidator(_one_or_many)] = []
+    set: Annotated[dict[str, Any], BeforeValidator(_parameters)] = {}
+
+    @property
+    def budget(self) -> Budget | None:
+        if self.words and self.bytes:
+            raise InputError("Give --words or --bytes, not both.")
+        return Budget(self.words) if self.words else Budget(self.bytes, "bytes") if self.bytes else None
+
+
+class Options(TextOptions):
+    suite: str | Path | None = None
+    models: Listed[str | InstanceOf[Model]] | None = None
+    datasets: Listed[str] | None = None
+    data: Annotated[dict[str, Any], BeforeValidator(_named_data)] = {}
+    label_column: str | None = None
+    outputs: Annotated[dict[str, Path], BeforeValidator(_assignments)] = {}
+    clusters: Listed[ClusterCount] | None = None
+    topics: Listed[PositiveInt] | None = None
+    seeds: PositiveInt | None = None
+    sample: Sample | None = None
+    drop_duplicates: bool = False
+    against: str | None = None
+    metric: str | None = None
+    rouge: Mode | None = None
+    jobs: Annotated[int, Field(ge=-1)] = 0
+    timeout: Annotated[PositiveFloat, Field(allow_inf_nan=False)] | None = None
+    scheduler: str | None = None
+    out: Path | None = None
+    download: bool = False
+    no_cache: bool = False
+    show_restricted: bool = False
+    baseline: Path | None = None
+    save_baseline: Path | None = None
+    tolerance: NonNegativeFloat | None = None
+
+
+def parse_options(kind: type[M], given: Mapping[str, Any]) -> M:
+    """An option that is None was not given."""
+    for name in given.keys() - kind.model_fields.keys():
+        raise unknown("option", name, kind.model_fields)
+    return validated(kind, {name: value for name, value in given.items() if value is not None}, "Bad option")

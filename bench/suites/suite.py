@@ -1,0 +1,140 @@
+"""The format of a suite file. docs/suites.md describes each key."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+
+from bench.contracts import InputError, Task
+from bench.contracts.errors import unknown
+from bench.readers.decoding import decode, read_bytes
+from bench.rouge import Mode
+from bench.text.settings import TextSettings
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+
+ClusterCount = PositiveInt | Literal["true"]
+Sample = PositiveInt | Literal["all"]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Sweep(Strict):
+    clusters: list[ClusterCount] = []
+    topics: list[PositiveInt] = []
+
+
+class ModelSettings(Strict):
+    base: str | None = None
+    title: str | None = None
+    set: dict[str, Any] = {}
+
+
+class CorpusSettings(Strict):
+    path: Path | None = None
+    text_column: str | None = None
+    label_column: str | None = None
+    id_column: str | None = None
+    sample: Sample = "all"
+    clusters: ClusterCount | None = None
+    topics: PositiveInt | None = None
+    metric: str | None = None
+    ranked: bool = True
+    published: dict[str, dict[str, float]] = {}
+
+
+class Section(Strict):
+    """One task's part of a suite. A key that is left out takes the value in the task's built-in suite."""
+
+    models: list[str] | None = None
+    datasets: list[str] | None = None
+    exclude: list[str] = []
+    references: list[str] = []
+    against: str | None = None
+    metric: str
+    seeds: PositiveInt
+    clusters: ClusterCount
+    topics: PositiveInt
+    sweep: Sweep = Sweep()
+    text: TextSettings
+    drop_duplicates: bool = False
+    rouge: Mode | None = None
+    model: dict[str, ModelSettings] = {}
+    corpus: dict[str, CorpusSettings] = {}
+
+
+class Suite(Strict):
+    format: Annotated[int, Field(ge=1, le=1)] = 1
+    title: str
+    plugins: list[str] = []
+    clustering: Section | None = None
+    summarization: Section | None = None
+
+    @property
+    def sections(self) -> dict[Task, Section]:
+        both: dict[Task, Section | None] = {
+            "clustering": self.clustering,
+            "summarization": self.summarization,
+        }
+        return {task: section for task, section in both.items() if section is not None}
+
+
+def load_suite(name: str | Path) -> Suite:
+    """A built-in suite by name, or a TOML file. Paths in a file are relative to it."""
+    path = BUILT_IN.get(str(name), Path(name))
+    if not path.suffix and not path.is_file():
+        raise unknown("suite", str(name), BUILT_IN)
+    content = {"title": path.stem} | _read(path)
+    for task in ("clustering", "summarization"):
+        if isinstance(section := content.get(task), dict):
+            content[task] = _with_defaults(section, _read(BUILT_IN[task])[task])
+    suite = validated(Suite, content, str(path))
+    if not suite.sections:
+        raise InputError(f"{path} has neither a [clustering] nor a [summarization] table.")
+    for each in suite.sections.values():
+        for key, corpus in each.corpus.items():
+            if corpus.path:
+                each.corpus[key] = corpus.model_copy(update={"path": path.parent / corpus.path})
+    plugins = [str(path.parent / each) if each.endswith(".py") else each for each in suite.plugins]
+    return suite.model_copy(update={"plugins": plugins})
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def validated(kind: type[M], content: dict[str, Any], origin: str) -> M:
+    try:
+        return kind.model_validate(content)
+    except ValidationError as error:
+        problems: dict[str, str] = {}
+        for each in error.errors():
+            # A value that fits no alternative is reported once for each, under the alternative's name.
+            key = ".".join(str(part) for part in each["loc"] if not _is_type_name(part))
+            is_unknown = each["type"] in ("extra_forbidden", "unexpected_keyword_argument")
+            message = each["msg"].removeprefix("Value error, ")
+            problems.setdefault(
+                key, "there is no such key" if is_unknown else f"{message} (got {each['input']!r:.60})"
+            )
+        raise InputError(
+            f"{origin}: " + "; ".join(f"{key}: {text}" for key, text in problems.items())
+        ) from None
+
+
+def _is_type_name(part: str | int) -> bool:
+    return isinstance(part, str) and ("[" in part or part.startswith("constrained-"))
+
+
+def _with_defaults(section: dict[str, Any], built_in: dict[str, Any]) -> dict[str, Any]:
+    inherited = {key: built_in[key] for key in ("metric", "seeds", "clusters", "topics", "exclude")}
+    text = section.get("text", {})
+    return inherited | section | {"text": built_in["text"] | text if isinstance(text, dict) else text}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(read_bytes(path), str(path))[0])
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error

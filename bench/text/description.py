@@ -1,0 +1,32 @@
+"""What a cluster is about, in words and sentences. It needs only labels, so it serves every model alike."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Labels = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+
+
+def keyness(counts: csr_array, labels: Labels, groups: Labels) -> Floats:
+    """Groups × terms: p log(p / q), where a share p of the group's rows holds the term, and q of all."""
+    members = csr_array(labels == groups[:, None], dtype=np.float64)
+    present = (counts > 0).astype(np.float64)
+    inside = (members @ present).toarray() / np.maximum(members.sum(axis=1), 1)[:, None]
+    overall = np.maximum(present.mean(axis=0), 1e-12)
+    # The margin lets frequency decide where nothing stands out, as with a single cluster.
+    return np.asarray(inside * np.log(np.maximum(1.01 * inside / overall, 1)))
+
+
+def top_words(weights: Floats, terms: tuple[str, ...] | None, count: int = 8) -> list[str]:
+    best = np.argsort(-weights, kind="stable")[:count]
+    return [terms[term] if terms else f"#{term}" for term in best if weights[term] > 0]
+
+
+def typical_first(counts: csr_array, rows: Labels, weights: Floats) -> Labels:
+    """The rows by how much of a group's key terms they hold, for their length."""
+    present = (counts[rows] > 0).astype(np.float64)
+    scores = (present @ np.sqrt(weights)) / np.sqrt(present.sum(axis=1) + 5)  # the 5 holds back fragments
+    return rows[np.argsort(-scores, kind="stable")]
