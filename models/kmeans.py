@@ -6,10 +6,11 @@ from numpy.random import RandomState
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 
-from bench.contracts import Prediction, Problem, clusterer
+from bench.contracts import Prediction, Problem, clusterer, summarizer
 
 from ._adapter import MAX_GIGABYTES, predict, sentence_similarity, zoo
 from ._estimator import Clusterer
+from ._extraction import central_sentences, sentence_vectors
 from ._matrices import Labels, Matrix, centroids, dense_if_full, weighted
 
 __all__ = ["KM"]
@@ -55,3 +56,17 @@ def cluster_similarity(
     problem: Problem, max_gigabytes: float = MAX_GIGABYTES, **parameters: Any
 ) -> Prediction:
     return predict(KM(**parameters), problem, sentence_similarity(problem, max_gigabytes))
+
+
+@summarizer("km", **zoo(KM, "KM", CITATION, "sentences", "n_topics"))
+def summarize(
+    problem: Problem,
+    weighting: str = "tfidf",
+    consensus: float = 0.25,
+    quorum: float | None = None,
+    min_size: float = 0.5,
+    init: Any = "random",
+    **parameters: Any,
+) -> Prediction:
+    vectors = sentence_vectors(problem, weighting, consensus, quorum)
+    return central_sentences(KM(init=init, **parameters), problem, vectors, min_size)

@@ -16,22 +16,26 @@ Fitted attributes
     n_iter_, start_labels_
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 from sklearn.utils import check_array
 
-from bench.contracts import Prediction, Problem, clusterer
+from bench.contracts import Prediction, Problem, clusterer, summarizer
 
-from ._adapter import predict, sentence_bases, zoo
+from ._adapter import fitted, predict, sentence_bases, sentences_of, zoo
 from ._bases import SentenceBases
 from ._estimator import canonical
+from ._extraction import document_counts, in_turn, term_weights
 from ._matrices import weighted
 from ._mixture import Mixture
 
 __all__ = ["FGB", "PLSA", "BiPLSA", "BiPLSAS"]
 
 PAPER = "Shen, Li and Ding, AAAI 2011"
+FGB_PAPER = "Wang, Zhu, Li, Chi and Gong, CIKM 2008"
 
 
 class PLSA(Mixture):
@@ -89,7 +93,44 @@ def cluster_plsa(problem: Problem, weighting: str = "tfidf", **parameters: Any) 
     return predict(PLSA(**parameters), problem, weighted(problem.X, weighting))
 
 
-@clusterer("fgb", **zoo(FGB, "FGB", "Wang, Zhu, Li, Chi and Gong, CIKM 2008", "sentences"))
+@clusterer("fgb", **zoo(FGB, "FGB", FGB_PAPER, "sentences"))
 def cluster_fgb(problem: Problem, weighting: str = "tfidf", **parameters: Any) -> Prediction:
     X = weighted(problem.X, weighting)
     return predict(FGB(**parameters), problem, X, sentences=sentence_bases(problem, weighting))
+
+
+def _summarizer(estimator: type[FGB]) -> Callable[..., Prediction]:
+    """One adapter for both models, so that neither is treated better."""
+
+    def summarize(
+        problem: Problem,
+        consensus: float = 2.0,
+        quorum: float | None = None,
+        min_size: float = 0.5,
+        smoothing: float = 2.0,
+        background: str = "uniform",
+        init: Any = "random",
+        **parameters: Any,
+    ) -> Prediction:
+        bases = sentences_of(problem).counts
+        if not bases.nnz:
+            return Prediction(np.arange(bases.shape[0]))
+        # The bases keep their rare words. Those now explain little, so they count against a sentence.
+        X = document_counts(problem).astype(np.float32) * term_weights(problem, consensus, quorum)
+        model = estimator(smoothing=smoothing, background=background, init=init, **parameters)
+        fitted(model, replace(problem, n_clusters=min(problem.n_clusters, X.shape[0])), X, sentences=bases)
+        F, S, _ = model.factors_
+        return Prediction(
+            in_turn(F, S.sum(axis=1), min_size),
+            sentence_labels=model.sentence_labels_,
+            relation=S,
+            likelihood=model.log_likelihoods_[-1],
+        )
+
+    return summarize
+
+
+summarize_bi_plsas = summarizer(
+    "bi-plsas", **zoo(BiPLSAS, "Bi-PLSAS", PAPER, "sentences", "n_clusters", "n_topics")
+)(_summarizer(BiPLSAS))
+summarize_fgb = summarizer("fgb", **zoo(FGB, "FGB", FGB_PAPER, "sentences", "n_clusters"))(_summarizer(FGB))

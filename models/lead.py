@@ -1,0 +1,28 @@
+"""Summaries that do not weigh the text: the floor that a summarizer must clear."""
+
+import numpy as np
+
+from bench.contracts import Problem, summarizer
+
+from ._adapter import sentences_of
+from ._matrices import Labels
+
+
+@summarizer(
+    "lead",
+    title="Lead",
+    citation="NIST's baseline for DUC 2004 to 2006",
+    uses=["sentences"],
+    deterministic=True,
+    filters=False,
+)
+def lead(problem: Problem) -> Labels:
+    """The latest document from its start. As in NIST's baseline, a short one leaves the budget unfilled."""
+    document = sentences_of(problem).document
+    return np.flatnonzero(document == document.max())
+
+
+@summarizer("random", title="Random", uses=["sentences"])
+def random_order(problem: Problem) -> Labels:
+    """Sentences by lot: what the harness's filters score with no model."""
+    return np.random.default_rng(problem.seed).permutation(len(sentences_of(problem)))
