@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from rich.console import Console
 
+from bench.contracts.errors import FAILED_RUN, REGRESSION
 from bench.gate import outputs
 from bench.gate.baseline import TOLERANCE, load_baseline, require_same_setup, save_baseline
 from bench.gate.changes import changes, failing
@@ -20,8 +21,6 @@ from bench.store import runs
 from bench.store.folders import require_writable, require_writable_file
 from bench.suites.options import Options, parse_options
 from bench.suites.plan import make_plan
-
-FAILED_RUN, REGRESSION = 1, 3
 
 
 @dataclass(frozen=True, eq=False)

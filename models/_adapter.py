@@ -11,7 +11,7 @@ from bench.contracts.model import Declarations, Input
 
 from ._estimator import Clusterer
 from ._kernels import compile_float32
-from ._matrices import idf, weighted
+from ._matrices import idf, shares, weighted
 from ._mixture import Mixture
 
 MAX_GIGABYTES = 2.0
@@ -40,7 +40,7 @@ def predict(estimator: Clusterer, problem: Problem, X: csr_array, **inputs: Any)
     return Prediction(
         model.labels_,
         sentence_labels=getattr(model, "sentence_labels_", None),
-        relation=model.factors_.S if is_mixture else None,
+        relation=shares(model.factors_.S) if is_mixture else None,
         likelihood=model.log_likelihoods_[-1] if is_mixture else None,
         start_labels=model.start_labels_,
     )

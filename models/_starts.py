@@ -37,7 +37,7 @@ def graph_starts(X: csr_array, n_clusters: int, n_starts: int, random: RandomSta
         diffusion_map(rows, 2 * n_clusters, random),
         SVD_WEIGHT * latent_space(rows, 2 * n_clusters, random),
     )
-    embedding = np.hstack(views, dtype=np.float32)
+    embedding = np.hstack(views)
     seen: list[Labels] = []
     for _ in range(n_starts):
         labels = _k_means(embedding, n_clusters, random, n_init=KMEANS_TRIES)
@@ -65,7 +65,7 @@ def latent_space(X: Matrix, dimensions: int, random: RandomState) -> Dense:
 
 def diffusion_map(X: Matrix, dimensions: int, random: RandomState) -> Dense:
     """Unit-length diffusion coordinates of the cosine nearest-neighbour graph of unit-length rows."""
-    anchors = _sample(X.shape[0], random)
+    anchors = _sample(X.shape[0], random, SAMPLE)
     links = _nearest(X, anchors)
     graph = links[anchors] + links[anchors].T
     scale = 1 / np.sqrt(np.maximum(graph.sum(axis=1), 1e-12))
@@ -97,6 +97,7 @@ def _nearest(X: Matrix, anchors: Labels) -> csr_array:
 
 
 def _k_means(points: Dense, count: int, random: RandomState, **options: int) -> Labels:
+    points = points.astype(np.float64)  # scikit-learn's seeding is slower in float32
     sample = points[_sample(len(points), random, max(SAMPLE, count))]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than clusters
@@ -104,7 +105,7 @@ def _k_means(points: Dense, count: int, random: RandomState, **options: int) -> 
     return np.asarray(fitted.labels_ if len(sample) == len(points) else fitted.predict(points))
 
 
-def _sample(n_rows: int, random: RandomState, size: int = SAMPLE) -> Labels:
+def _sample(n_rows: int, random: RandomState, size: int) -> Labels:
     return np.arange(n_rows) if n_rows <= size else np.sort(random.choice(n_rows, size, replace=False))
 
 

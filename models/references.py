@@ -1,4 +1,4 @@
-"""Clusterers from outside the paper that put its models in perspective."""
+"""scikit-learn's clusterers from outside the paper, to put its models in perspective."""
 
 import warnings
 from typing import Any
@@ -9,13 +9,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 
 from bench.contracts import Problem, clusterer
 
-from ._matrices import Labels, weighted
-
-
-@clusterer("random", title="Random")
-def random_labels(problem: Problem) -> Labels:
-    """Equal clusters by lot: what each score gives for no information."""
-    return np.random.default_rng(problem.seed).permutation(problem.X.shape[0]) % problem.n_clusters
+from ._matrices import weighted
 
 
 @clusterer(

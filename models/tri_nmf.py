@@ -1,6 +1,7 @@
 """Tri-NMF under the I-divergence (Eq. 25–28 of Shen, Li and Ding, 2011)."""
 
 from dataclasses import dataclass
+from math import log
 from typing import Any
 
 import numpy as np
@@ -16,23 +17,19 @@ __all__ = ["TriNMF"]
 
 
 class _Alternating(EM):
-    """Bi-PLSA's objective, but each factor is updated from the newest values of the other two.
-
-    The factors are kept for X / ΣX. Eq. 26–28 do not mind the scale, and ``fit`` restores it in S.
-    """
+    """Bi-PLSA's objective, but each factor is updated from the newest values of the other two."""
 
     def step(self, exponent: float = 1.0, *, hold_documents: bool = False) -> None:
-        total = self.X.data.sum()
-        in_G = _column_sums(self.G)
-        RtG = self.products(exponent)[1]
-        self.bases.update(
-            self.F, RtG @ (self.S.T * reciprocal(total * (self.S @ in_G))), self.floor
-        )  # Eq. 26
+        gain = self.products(exponent)[1] @ (self.S.T * reciprocal(self.S @ _column_sums(self.G)))
+        self.bases.update(self.F, gain, self.floor)  # Eq. 26
         in_F = _column_sums(self.F)
-        self.scale_documents(self.products(exponent)[0], reciprocal(total * (in_F @ self.S)))  # Eq. 27
-        in_G = _column_sums(self.G)
+        self.scale_documents(self.products(exponent)[0], reciprocal(in_F @ self.S))  # Eq. 27
         gain = self.F.T @ self.products(exponent)[1]
-        self.S = self.S * gain * reciprocal(total * np.outer(in_F, in_G)) + self.S_floor  # Eq. 28
+        self.S = self.S * gain * reciprocal(np.outer(in_F, _column_sums(self.G))) + self.S_floor  # Eq. 28
+
+    def log_likelihood(self) -> float:
+        mass = float(_column_sums(self.F) @ self.S @ _column_sums(self.G))
+        return super().log_likelihood() - float(self.X.data.sum(dtype=np.float64)) * log(mass)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -40,17 +37,12 @@ class TriNMF(Mixture):
     """Parameters and attributes are those of :class:`~bench.models.plsa.BiPLSA`.
 
     F S Gᵀ approximates Xᵀ itself, not its shares. Every update keeps its sum at that of X, so the
-    I-divergence falls exactly as ``log_likelihoods_`` rises.
+    I-divergence falls exactly as ``log_likelihoods_``, which is taken of its shares, rises.
     """
 
     n_topics: int = 20
 
     _algorithm = _Alternating
-
-    def fit(self, X: Any, y: None = None) -> "TriNMF":
-        super().fit(X)
-        self.factors_.S[:] *= self._validated(X).data.sum()
-        return self
 
 
 def _column_sums(factor: Dense) -> Dense:

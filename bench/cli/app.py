@@ -3,7 +3,9 @@
 import shlex
 import signal
 import sys
+from collections.abc import Callable
 from io import TextIOWrapper
+from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,8 +13,7 @@ import typer
 
 from bench import InputError, __version__
 from bench.cli import flags
-
-BAD_INPUT, INTERRUPTED = 2, 130
+from bench.contracts.errors import BAD_INPUT, FAILED_RUN, INTERRUPTED, ModelFailed
 
 app = typer.Typer(
     add_completion=False,
@@ -111,6 +112,78 @@ def report(
     write_files({folder / name: content for name, content in report_files(stored, tasks).items()})
 
 
+@app.command()
+def cluster(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(help="A table, folder, zip or matrix of documents.")],
+    clusters: Annotated[
+        str, typer.Option(metavar="N|auto", help="The number of document clusters.")
+    ] = "auto",
+    criterion: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For auto: held-out, aic or bic.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="A folder or CSV file. Default: reports/<name>.")] = None,
+    model: flags.Model = None,
+    topics: flags.TopicCount = None,
+    seed: flags.Seed = None,
+    set: flags.Set = None,
+    plugin: flags.Plugin = None,
+    text_column: flags.TextColumn = None,
+    id_column: flags.IdColumn = None,
+    language: flags.Language = None,
+    stem: flags.Stem = None,
+    max_terms: flags.MaxTerms = None,
+    json: flags.Json = False,
+) -> None:
+    """Cluster documents that have no labels, and show what each cluster is about."""
+    from bench.suites.options import ClusterOptions
+    from bench.use.clusters import cluster_blocks, cluster_documents
+
+    _use(_given(context), ClusterOptions, cluster_documents, cluster_blocks)
+
+
+@app.command()
+def summarize(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(help="Text files, folders or tables of documents.")],
+    query: Annotated[str | None, typer.Option(metavar="TEXT", help="What the summary should answer.")] = None,
+    clusters: Annotated[
+        int | None, typer.Option(metavar="N", help="The number of document clusters.")
+    ] = None,
+    words: flags.Words = None,
+    bytes: flags.Bytes = None,
+    model: flags.Model = None,
+    topics: flags.TopicCount = None,
+    seed: flags.Seed = None,
+    set: flags.Set = None,
+    plugin: flags.Plugin = None,
+    text_column: flags.TextColumn = None,
+    id_column: flags.IdColumn = None,
+    language: flags.Language = None,
+    stem: flags.Stem = None,
+    json: flags.Json = False,
+) -> None:
+    """Print one summary of all the documents, with its sources."""
+    from bench.suites.options import SummarizeOptions
+    from bench.use.summaries import summarize_documents, summary_blocks
+
+    _use(_given(context), SummarizeOptions, summarize_documents, summary_blocks)
+
+
+def _use(
+    given: dict[str, Any], kind: type[Any], work: Callable[..., Any], blocks: Callable[..., Any]
+) -> None:
+    from bench.report.terminal import plain_console, show
+    from bench.suites.options import parse_options
+
+    as_json = given.pop("json")
+    found = work(parse_options(kind, given), plain_console(stderr=True))
+    if as_json:
+        print(dumps(found))
+    else:
+        show(blocks(found), plain_console())
+
+
 def _given(context: typer.Context) -> dict[str, Any]:
     values = {
         name: list(value) if isinstance(value, tuple) else value for name, value in context.params.items()
@@ -125,11 +198,11 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         app(prog_name="python -m bench")
-    except InputError as error:
+    except (InputError, ModelFailed) as error:
         from bench.report.blocks import printable
 
         print("Error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED_RUN)
     except SystemExit as end:
         if end.code == INTERRUPTED:
             print("Stopped. The same command goes on from the runs that are cached.", file=sys.stderr)

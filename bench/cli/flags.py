@@ -52,3 +52,8 @@ ShowRestricted = Annotated[
 Baseline = Annotated[Path | None, _flag(_GATE, "Exit with 3 if a model fell below this baseline.", "FILE")]
 SaveBaseline = Annotated[Path | None, _flag(_GATE, "Write this run as a baseline.", "FILE")]
 Tolerance = Annotated[float | None, _flag(_GATE, "The fall that still passes. Default: 0.02.", "X")]
+
+Model = Annotated[str | None, _flag(_WHAT, "A model id, or module:Class. Default: the paper's.", "M")]
+TopicCount = Annotated[int | None, _flag(_WHAT, "The number of word or sentence clusters.", "N")]
+Seed = Annotated[int | None, _flag(_WHAT, "Default: 0.", "N")]
+Json = Annotated[bool, _flag(_HOW, "Print JSON.", None, "--json")]

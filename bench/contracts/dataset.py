@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.contracts.corpus import Corpus, TopicSet
+from bench.contracts.errors import require_name
 from bench.contracts.problem import Task
 
 Loader = Callable[..., Corpus | TopicSet]
@@ -77,6 +78,7 @@ def dataset(
     corpus that shares documents with this one: tests across corpora count one of the two. ``packages`` are
     the distributions that the text is read from. Reports leave out the text of a ``restricted`` corpus.
     """
+    require_name(name, "dataset")
     return lambda loader: Dataset(
         name=name,
         task=task,

@@ -1,11 +1,17 @@
-"""The two exceptions that carry a message for the user instead of a traceback."""
+"""Exceptions that carry a message for the user instead of a traceback."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+FAILED_RUN, BAD_INPUT, REGRESSION, INTERRUPTED = 1, 2, 3, 130  # exit statuses
+
 
 class InputError(ValueError):
     """Bad usage or bad data. The command line prints the message and exits with status 2."""
+
+
+class ModelFailed(Exception):
+    """The one model of a command failed. The command line exits with status 1."""
 
 
 class Skip(Exception):
@@ -18,3 +24,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return InputError(f"Unknown {kind} {name!r}.{hint} Known: {', '.join(names) or 'none'}.")
+
+
+def require_name(name: object, decorator: str) -> None:
+    if not isinstance(name, str) or not name.strip() or "," in name:
+        raise TypeError(f'The decorator needs a name without commas, as in @{decorator}("mine").')

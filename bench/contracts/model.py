@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, get_args
 
-from bench.contracts.errors import unknown
+from bench.contracts.errors import require_name, unknown
 from bench.contracts.problem import Problem, Task
 
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ class Prediction:
     """A model's answer with optional extras, which reports show when present.
 
     ``values`` are labels or sentence indices. ``relation`` is topics × document clusters. ``start_labels``
-    are those of the answer that the model started from.
+    are those of the answer that the model started from. ``reused_seconds`` is the time of work that the model
+    kept from an earlier run; it is added to this run's.
     """
 
     values: ArrayLike
@@ -33,6 +34,7 @@ class Prediction:
     relation: ArrayLike | None = None
     likelihood: float | None = None
     start_labels: ArrayLike | None = None
+    reused_seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,6 @@ class Model:
     filters: bool = True
 
     def __post_init__(self) -> None:
-        if not isinstance(self.name, str):
-            raise TypeError('The decorator needs the model\'s name, as in @clusterer("mine").')
         uses = {self.uses} if isinstance(self.uses, str) else set(self.uses)
         for name in uses.difference(get_args(Input)):
             raise unknown("input", name, get_args(Input))
@@ -106,6 +106,7 @@ def clusterer(name: str, **declared: Unpack[Declarations]) -> Callable[[Callable
     ``deterministic`` model runs with one seed, and one ``on_request`` only when named. ``setup`` is called
     once per worker before the clock starts.
     """
+    require_name(name, "clusterer")
     return lambda function: Model(name=name, task="clustering", function=function, **declared)
 
 
@@ -117,6 +118,7 @@ def summarizer(
     The harness applies the length budget and, unless ``filters`` is false, the query and redundancy filters.
     The other keywords are those of :func:`clusterer`.
     """
+    require_name(name, "summarizer")
     return lambda function: Model(
         name=name, task="summarization", function=function, filters=filters, **declared
     )

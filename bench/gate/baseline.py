@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import FiniteFloat, NonNegativeFloat
+from pydantic import NonNegativeFloat
 
 from bench.contracts import InputError
 from bench.report.per_corpus import CorpusStandings
@@ -20,7 +20,7 @@ class Corpus(Strict):
     """``setup`` is all that must be equal for two scores to be comparable."""
 
     setup: dict[str, Any]
-    scores: dict[str, FiniteFloat]
+    scores: dict[str, float]
 
 
 class Baseline(Strict):

@@ -1,14 +1,14 @@
 """What moved between a baseline and a run."""
 
 from collections.abc import Iterator
-from math import nan
+from math import isfinite, nan
 
 import pandas as pd
 
 from bench.gate.baseline import Baseline, rounded_scores
 from bench.report.standings import Standings
 
-FAILING = ("fell", "failed", "skipped", "missing")
+FAILING = ("fell", "failed", "skipped", "missing", "not a number")
 COLUMNS = ["task", "dataset", "model", "baseline", "score", "change", "baseline_rank", "rank", "verdict"]
 
 
@@ -31,6 +31,8 @@ def changes(baseline: Baseline, tasks: list[Standings], tolerance: float) -> pd.
                     verdict = absent.get(model, "missing")
                 elif model not in before:
                     verdict = "new"
+                elif not isfinite(change):
+                    verdict = "not a number"
                 else:
                     verdict = "fell" if change < -tolerance else "improved" if change > tolerance else "held"
                 yield *key, model, old, new, change, _rank(before, model), _rank(after, model), verdict

@@ -22,6 +22,7 @@ class Dependencies:
 
     files: dict[str, bytes] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    editable: list[Path] = field(default_factory=list)
 
     @property
     def digest(self) -> str:
@@ -52,6 +53,8 @@ def dependencies(module: str, folder: Path | None = None) -> Dependencies:
                 continue
         pending.append(name.rpartition(".")[0] or name)
         if path := _file(name, roots):
+            if top != "bench" and not _is_installed(path):
+                found.editable.append(path)
             is_package = path.name == "__init__.py"
             source = found.files[name.replace(".", "/") + ("/__init__.py" if is_package else ".py")] = (
                 path.read_bytes()

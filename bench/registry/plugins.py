@@ -24,13 +24,13 @@ def import_file(path: Path) -> ModuleType:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     module = sys.modules[name] = module_from_spec(spec)
-    with blamed(f"The plug-in {path}"), _no_bytecode():
+    with blamed(f"The plug-in {path}"):
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
 
 
 def import_module(name: str) -> ModuleType:
-    with blamed(f"The module {name}"), _no_bytecode():
+    with blamed(f"The module {name}"):
         return importlib.import_module(name)
 
 
@@ -60,13 +60,3 @@ def _is_users(filename: str) -> bool:
         or any(map(Path(filename).is_relative_to, others))
         or "site-packages" in filename
     )
-
-
-@contextmanager
-def _no_bytecode() -> Iterator[None]:
-    """Stale bytecode of a file edited twice within a second would put wrong results in the cache."""
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = before

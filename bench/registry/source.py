@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 
@@ -12,7 +14,7 @@ import cloudpickle
 from bench.contracts import InputError, Model
 from bench.contracts.errors import unknown
 from bench.registry.estimators import wrap
-from bench.registry.imports import dependencies
+from bench.registry.imports import Dependencies, dependencies
 from bench.registry.plugins import import_file, import_module
 
 
@@ -53,7 +55,12 @@ class Source:
             model: Model = cloudpickle.loads(self.pickled)
             return model
         path = self.path
-        if self.files and not self._is_in_place():
+        here = dependencies(self.module, path.parent if path else None) if self.files else Dependencies()
+        for file in here.editable:
+            # Python misses a second edit within the same second; stale bytecode would then spoil the cache.
+            with suppress(OSError):
+                Path(cache_from_source(str(file))).unlink()
+        if any(here.files.get(name) != code for name, code in self.files.items()):
             root = scratch / str(self.digest)
             for name, code in self.files.items():
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -62,10 +69,6 @@ class Source:
             path = path and root / path.name
         module = import_file(path) if path else import_module(self.module)
         return as_model(module, self.attribute, f"{self.module}:{self.attribute}")
-
-    def _is_in_place(self) -> bool:
-        here = dependencies(self.module, self.path.parent if self.path else None).files
-        return all(here.get(name) == code for name, code in self.files.items())
 
 
 def as_model(module: ModuleType, attribute: str, name: str) -> Model:

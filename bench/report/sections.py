@@ -82,11 +82,8 @@ def _overview(standings: Standings, per_table: int) -> Iterator[Block]:
 
 def _corpus(standings: Standings, name: str, level: int) -> Iterator[Block]:
     about = standings.corpora[name].about
-    sizes = [
-        f"{about[unit]:,} {unit}"
-        for unit in ("topics", "documents", "sentences", "terms", "classes")
-        if unit in about
-    ]
+    units = {name: name for name in ("topics", "documents", "sentences", "classes")} | {"vocabulary": "terms"}
+    sizes = [f"{about[key]:,} {unit}" for key, unit in units.items() if key in about]
     kind = (
         f" {'Query-focused' if about['query_focused'] else 'Generic'} summaries of {about['budget']}."
         if "budget" in about

@@ -73,10 +73,10 @@ def _across(standings: Standings, ranking: Ranking) -> list[str]:
     planned = ranking.tests[ranking.tests["family"] == PLANNED]
     if len(planned) and n >= units_needed(len(planned)):
         outcomes = [
-            f"{word} than {_titles(standings, others) if others else 'none'}"
+            f"{word} than {_titles(standings, others)}"
             for word in ("better", "worse")
-            for others in [list(planned.loc[planned["verdict"] == word, "model_b"])]
-        ]
+            if (others := list(planned.loc[planned["verdict"] == word, "model_b"]))
+        ] or ["better or worse than no other model"]
         subject = standings.title(standings.about["against"])
         sentences.append(f"In the planned comparisons, {subject} is significantly {', and '.join(outcomes)}.")
     return sentences

@@ -3,23 +3,18 @@
 import faulthandler
 import os
 import pickle
-import random
 import signal
 import sys
-import time
 import traceback
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from bench.contracts import Model, Problem, Skip
 from bench.registry.source import Source
+from bench.runner.calling import WrongOutput, fit
 from bench.runner.messages import Job, Outcome, send
-from bench.runner.validation import WrongOutput, checked
 
 
 class Child:
@@ -41,15 +36,9 @@ class Child:
 
     def fit(self, job: Job) -> Outcome:
         model, parameters = self._models[job.model]
-        counts: dict[str, Any] = {"n_clusters": job.n_clusters, "n_topics": job.n_topics, "seed": job.seed}
-        problem = replace(self._problem.read_only_copy(), **counts)
-        # A model that draws from the global generators must not depend on what ran here before it.
-        random.seed(job.seed)
-        np.random.seed(job.seed)  # noqa: NPY002
-        started = time.perf_counter()
-        returned = model(problem, **deepcopy(parameters))
-        seconds = time.perf_counter() - started
-        return Outcome("ok", seconds=seconds, prediction=checked(returned, model.task, self._problem))
+        problem = replace(self._problem, n_clusters=job.n_clusters, n_topics=job.n_topics, seed=job.seed)
+        prediction, seconds = fit(model, problem, parameters)
+        return Outcome("ok", seconds=seconds, prediction=prediction)
 
     def answer(self, method: str, *arguments: Any) -> Outcome:
         try:

@@ -91,6 +91,17 @@ def document_problem(corpus: Corpus, settings: TextSettings) -> Problem:
     return problem_from_texts(list(corpus.texts), settings)
 
 
+def document_notes(corpus: Corpus, problem: Problem) -> list[str]:
+    notes = []
+    if duplicates := len(corpus) - len(set(_contents(corpus))):
+        notes.append(f"Kept {counted(duplicates, 'duplicate document')}.")
+    if empty := [corpus.ids[row] for row in np.flatnonzero(np.diff(problem.X.indptr) == 0).tolist()]:
+        notes.append(
+            f"Kept {counted(len(empty), 'document')} with no term in the vocabulary: {first_few(empty)}."
+        )
+    return notes
+
+
 def topic_item(topic: Topic, budget: Budget, settings: TextSettings) -> Item:
     problem = replace(problem_from_texts(topic.documents, settings, topic.query), budget=budget)
     whole = View(problem, digest(problem))
@@ -178,18 +189,15 @@ def _documents(corpus: Corpus, settings: TextSettings) -> Prepared:
     if len(classes) == len(corpus):
         raise InputError("Every document has a label of its own, so there are no classes to find.")
     problem = document_problem(corpus, settings)
-    notes = []
-    if duplicates := len(corpus) - len(set(_contents(corpus))):
-        notes.append(f"Kept {counted(duplicates, 'duplicate document')}; --drop-duplicates drops them.")
-    if empty := [corpus.ids[row] for row in np.flatnonzero(np.diff(problem.X.indptr) == 0).tolist()]:
-        notes.append(
-            f"Kept {counted(len(empty), 'document')} with no term in the vocabulary: {first_few(empty)}."
-        )
     view = View(problem, digest(problem))
-    facts = {"documents": len(corpus), "classes": len(classes), "terms": int(problem.X.shape[1])}
+    facts = {"documents": len(corpus), "classes": len(classes), "vocabulary": int(problem.X.shape[1])}
     if problem.sentences:
         facts["sentences"] = len(problem.sentences)
-    return Prepared([Item("", view, view, corpus.ids, labels=corpus.labels or ())], facts=facts, notes=notes)
+    return Prepared(
+        [Item("", view, view, corpus.ids, labels=corpus.labels or ())],
+        facts=facts,
+        notes=document_notes(corpus, problem),
+    )
 
 
 def _topics(corpus: TopicSet, settings: TextSettings) -> Prepared:

@@ -1,7 +1,8 @@
 """A finished run on disk: all that its tables and tests are built from."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ _EXTRA_COLUMNS: dict[str, dict[str, Any]] = {
     "summarization": {},
 }
 ORACLE = "oracle"  # the model in rows that hold the extractive ceiling
+_UNSAFE = re.compile(r'[\0-\x1f/\\:*?"<>|%]')  # in a file name, on some system
 FAILURES = ("error", "timeout", "crashed")
 
 
@@ -57,14 +59,12 @@ def run_column(model: str, n_clusters: Any, n_topics: Any, seed: int) -> str:
 
 
 def prediction_file(dataset: str, suffix: str) -> str:
-    return f"predictions/{quote(dataset, safe=' ') if '/' in dataset else dataset}{suffix}"
+    return f"predictions/{_UNSAFE.sub(lambda found: quote(found[0], safe=''), dataset)}{suffix}"
 
 
 def results_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
     table = pd.DataFrame(rows)
-    types = dict(RUN_COLUMNS)
-    for task in table["task"].unique():
-        types |= dict.fromkeys(METRIC_NAMES[task], "float64") | _EXTRA_COLUMNS[task]
+    types = _column_types(table["task"].unique())
     return table.reindex(columns=list(types)).astype(types)
 
 
@@ -82,26 +82,24 @@ def save(folder: Path, run: StoredRun, others: Mapping[str, bytes]) -> None:
 
 
 def load(folder: Path) -> StoredRun:
-    manifest = read_versioned(folder / "manifest.json", FORMAT, "a stored run")
-    path = folder / "results.csv"
+    path = folder / "manifest.json"
+    manifest = read_versioned(path, FORMAT, "a stored run")
     try:
-        header = pd.read_csv(path, nrows=0).columns
-        numbers = {name: [""] for name in header if RUN_COLUMNS.get(name) is not str}
-        results = _read_csv(
-            path,
-            dtype=RUN_COLUMNS | _EXTRA_COLUMNS["clustering"],
-            na_values=numbers,
-            float_precision="round_trip",
-        )
-        if list(header[: len(RUN_COLUMNS)]) != list(RUN_COLUMNS) or len(results) != manifest["runs"]:
-            raise ValueError(f"expected the standard columns and {manifest['runs']} rows")
+        tasks, n_runs = manifest["tasks"], manifest["runs"]
+        path = folder / "results.csv"
+        types = _column_types(tasks)
+        blanks = {name: [""] for name, kind in types.items() if kind is not str}
+        results = _read_csv(path, types, n_runs, na_values=blanks, float_precision="round_trip")
         path = folder / "examples.json"
         examples, labels = json.loads(path.read_bytes()), {}
-        for name, about in manifest["tasks"].get("clustering", {}).get("datasets", {}).items():
+        scored = results[(results["task"] == "clustering") & (results["status"] == "ok")]
+        for name, about in tasks.get("clustering", {}).get("datasets", {}).items():
             path = folder / prediction_file(name, ".csv")
-            labels[name] = _read_csv(path, dtype={"id": str, "label": str})
-            if len(labels[name]) != about["documents"]:
-                raise ValueError(f"expected {about['documents']} rows")
+            runs = scored.loc[scored["dataset"] == name, ["model", "n_clusters", "n_topics", "seed"]]
+            types = {"id": str, "label": str} | {
+                run_column(*run): "int32" for run in runs.itertuples(index=False)
+            }
+            labels[name] = _read_csv(path, types, about["documents"])
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"The run in {folder} is damaged: {path.name}: {error}.") from error
     return StoredRun(manifest, results, labels, examples)
@@ -132,8 +130,19 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return table.to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
 
 
-def _read_csv(path: Path, **options: Any) -> pd.DataFrame:
-    table: pd.DataFrame = pd.read_csv(path, keep_default_na=False, **options)
+def _column_types(tasks: Iterable[str]) -> dict[str, Any]:
+    types = dict(RUN_COLUMNS)
+    for task in tasks:
+        types |= dict.fromkeys(METRIC_NAMES[task], "float64") | _EXTRA_COLUMNS[task]
+    return types
+
+
+def _read_csv(path: Path, types: dict[str, Any], n_rows: int, **options: Any) -> pd.DataFrame:
+    table: pd.DataFrame = pd.read_csv(
+        path, usecols=list(types), dtype=types, keep_default_na=False, **options
+    )
+    if len(table) != n_rows:
+        raise ValueError(f"expected {n_rows} rows, found {len(table)}")
     return table
 
 

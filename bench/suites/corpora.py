@@ -41,7 +41,7 @@ def default_names(task: Task, section: Section, catalogue: Catalogue) -> list[st
     """The suite's corpora, and always those of plug-ins."""
     entries = catalogue.datasets[task]
     own = [name for name, settings in section.corpus.items() if settings.path]
-    for name in section.corpus:
+    for name in [*section.corpus, *section.exclude]:
         if name not in entries and name not in own:
             raise unknown(f"{task} corpus", name, entries)
     # Built-in corpora first: they are small, and always there.

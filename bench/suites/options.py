@@ -4,7 +4,7 @@ import ast
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field, InstanceOf, NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -14,6 +14,7 @@ from bench.rouge import Mode
 from bench.suites.suite import ClusterCount, M, Sample, Strict, validated
 
 T = TypeVar("T")
+Criterion = Literal["held-out", "aic", "bic"]
 
 
 def _one_or_many(value: Any) -> Any:
@@ -115,6 +116,25 @@ class Options(TextOptions):
     baseline: Path | None = None
     save_baseline: Path | None = None
     tolerance: NonNegativeFloat | None = None
+
+
+class UseOptions(TextOptions):
+    model: str | None = None
+    topics: PositiveInt | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+
+
+class ClusterOptions(UseOptions):
+    path: Path
+    clusters: PositiveInt | Literal["auto"] = "auto"
+    criterion: Criterion = "held-out"
+    out: Path | None = None
+
+
+class SummarizeOptions(UseOptions):
+    paths: list[Path]
+    query: str | None = None
+    clusters: PositiveInt | None = None
 
 
 def parse_options(kind: type[M], given: Mapping[str, Any]) -> M:

@@ -103,6 +103,11 @@ def _contenders(
             raise InputError(f"{wanted.name} is a {wanted.task} model, but this run is about {task}.")
         return entrants.contender(task, wanted, suite.sections[task], catalogue)
 
+    for task in tasks:  # a mistyped name here would silently change which tests are made
+        section = suite.sections[task]
+        for name in filter(None, [section.against, *section.references]):
+            if ":" not in name and name not in [*catalogue.models[task], *section.model, *options.outputs]:
+                raise unknown(f"{task} model", name, [*catalogue.models[task], *section.model])
     if options.models:
         found = _wherever_known(options.models, tasks, find)
     else:

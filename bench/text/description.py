@@ -1,5 +1,6 @@
 """What a cluster is about, in words and sentences. It needs only labels, so it serves every model alike."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,14 @@ def top_words(weights: Floats, terms: tuple[str, ...] | None, count: int = 8) ->
     return [terms[term] if terms else f"#{term}" for term in best if weights[term] > 0]
 
 
-def typical_first(counts: csr_array, rows: Labels, weights: Floats) -> Labels:
-    """The rows by how much of a group's key terms they hold, for their length."""
+def typical_rows(counts: csr_array, rows: Labels, weights: Floats) -> Iterator[int]:
+    """Rows that hold many of a group's key terms for their length, each favouring terms not yet shown."""
     present = (counts[rows] > 0).astype(np.float64)
-    scores = (present @ np.sqrt(weights)) / np.sqrt(present.sum(axis=1) + 5)  # the 5 holds back fragments
-    return rows[np.argsort(-scores, kind="stable")]
+    lengths = np.sqrt(present.sum(axis=1) + 5)  # the 5 holds back fragments
+    weights = np.sqrt(weights)
+    while (scores := present @ weights / lengths).any():
+        best = int(scores.argmax())
+        yield int(rows[best])
+        shown = present[[best]].toarray()[0]
+        lengths[present @ shown == shown.sum()] = np.inf  # it, and its copies
+        weights = np.where(shown, weights / 2, weights)

@@ -1,0 +1,1 @@
+"""Using one model on text without labels: the ``cluster`` and ``summarize`` commands."""

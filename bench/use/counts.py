@@ -1,0 +1,92 @@
+"""Choosing the number of document clusters without labels.
+
+Each count's clustering is scored as a mixture of multinomials, one for each cluster. That takes only the
+labels, so it works for any model.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import xlogy
+
+from bench.contracts import Problem, Sentences
+from bench.suites.options import Criterion
+from bench.text.description import Floats, Labels
+
+CANDIDATES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 25)
+SAMPLE = 2000
+HELD_OUT = 0.25
+SMOOTHING = np.geomspace(0.1, 1e5, 25)
+
+
+def candidates(n_documents: int) -> list[int]:
+    return [count for count in CANDIDATES if count <= max(2, n_documents // 3)]
+
+
+def count_scores(
+    problem: Problem, cluster: Callable[[Problem], Labels], criterion: Criterion, counts: Iterable[int]
+) -> dict[int, float]:
+    """Each count's loss; the lowest is best."""
+    random = np.random.default_rng(problem.seed)
+    problem = _sampled(problem, random)
+    if criterion == "held-out":
+        problem, unseen = _split(problem, random)
+    scores = {}
+    for count in counts:
+        labels = np.unique(cluster(replace(problem, n_clusters=count)), return_inverse=True)[1]
+        if criterion == "held-out":
+            scores[count] = held_out_loss(_totals(problem.X, labels), _totals(unseen, labels))
+        else:
+            scores[count] = information_criterion(problem.X, labels, criterion)
+    return scores
+
+
+def information_criterion(X: csr_array, labels: Labels, criterion: Criterion) -> float:
+    """AIC or BIC. A document is one observation, and a term counts once in it: repeats come in bursts."""
+    totals, sizes = _totals(X, labels), np.bincount(labels)
+    likelihood = xlogy(totals, totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)).sum()
+    likelihood += xlogy(sizes, sizes / len(labels)).sum()
+    parameters = np.count_nonzero(totals) - 1
+    return float(parameters * (2 if criterion == "aic" else np.log(len(labels))) - 2 * likelihood)
+
+
+def held_out_loss(seen: Floats, unseen: Floats) -> float:
+    """Cross-entropy per unseen word, under the best smoothing of the clusters toward the whole corpus."""
+    background = (seen.sum(axis=0) + 0.5) / (seen.sum(axis=0) + 0.5).sum()
+    losses = (
+        -(unseen * np.log((seen + prior * background) / (seen.sum(axis=1, keepdims=True) + prior))).sum()
+        for prior in SMOOTHING
+    )
+    return float(min(losses) / max(unseen.sum(), 1))
+
+
+def _totals(X: csr_array, labels: Labels) -> Floats:
+    """Clusters × terms: the number of documents that hold the term."""
+    return np.asarray((X > 0).T @ np.eye(labels.max() + 1)[labels]).T
+
+
+def _sampled(problem: Problem, random: np.random.Generator) -> Problem:
+    if problem.X.shape[0] <= SAMPLE:
+        return problem
+    rows = np.sort(random.choice(problem.X.shape[0], SAMPLE, replace=False))
+    if (sentences := problem.sentences) is not None:
+        kept = np.flatnonzero(np.isin(sentences.document, rows))
+        text, document = (
+            tuple(sentences.text[at] for at in kept),
+            np.searchsorted(rows, sentences.document[kept]),
+        )
+        sentences = Sentences(sentences.counts[kept], text, document, sentences.position[kept])
+    texts = problem.texts and tuple(problem.texts[row] for row in rows)
+    return replace(problem, X=problem.X[rows], texts=texts, sentences=sentences)
+
+
+def _split(problem: Problem, random: np.random.Generator) -> tuple[Problem, csr_array]:
+    """Hide a share of each document's terms, with all their repeats, from both documents and sentences."""
+    seen = problem.X.copy()
+    seen.data[random.random(seen.nnz) < HELD_OUT] = 0
+    seen.eliminate_zeros()
+    if (sentences := problem.sentences) is not None:
+        sentences = replace(sentences, counts=sentences.counts * (seen > 0)[sentences.document])
+    return replace(problem, X=seen, sentences=sentences), problem.X - seen

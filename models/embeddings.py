@@ -1,0 +1,99 @@
+"""Sentence embeddings and k-means: the modern reference. It runs on ONNX Runtime, without PyTorch."""
+
+import json
+import os
+import time
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
+
+from bench.contracts import InputError, Prediction, Problem, Requirement, clusterer
+
+from ._matrices import Dense
+
+EXTRA = Requirement(["huggingface_hub", "onnxruntime", "tokenizers"], 'pip install ".[embeddings]"')
+NETWORKS = ("onnx/model.onnx", "model.onnx")
+POOLING = "1_Pooling/config.json"
+BATCH = 16
+
+
+@clusterer(
+    "embeddings",
+    title="Embeddings",
+    uses=["texts"],
+    citation="Reimers and Gurevych, EMNLP 2019",
+    requires=EXTRA,
+    on_request=True,
+)
+def cluster(
+    problem: Problem, model: str = "Xenova/all-MiniLM-L6-v2", max_tokens: int = 256, n_init: int = 10
+) -> Prediction:
+    """``model`` is a folder or a name on huggingface.co. Text beyond ``max_tokens`` is not read."""
+    folder = _folder(model)
+    asked = time.perf_counter()
+    vectors, seconds = _embed(problem.texts, folder, max_tokens)
+    reused = max(0.0, seconds - (time.perf_counter() - asked))
+    labels = KMeans(problem.n_clusters, n_init=n_init, random_state=problem.seed).fit_predict(vectors)
+    return Prediction(labels, reused_seconds=reused)
+
+
+@lru_cache(maxsize=4)
+def _folder(model: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        wanted = ["tokenizer.json", POOLING, *(f"{name}*" for name in NETWORKS)]
+        folder = Path(snapshot_download(model, allow_patterns=wanted))
+    if not ((folder / "tokenizer.json").is_file() and any((folder / name).is_file() for name in NETWORKS)):
+        raise InputError(f"{model} needs tokenizer.json and {' or '.join(NETWORKS)}; choose an ONNX export.")
+    return folder
+
+
+@lru_cache(maxsize=1)  # all seeds and counts of a corpus share its vectors
+def _embed(texts: tuple[str, ...], folder: Path, max_tokens: int) -> tuple[Dense, float]:
+    """Unit vectors, and the seconds that they took."""
+    from tokenizers import Tokenizer
+
+    started = time.perf_counter()
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.enable_truncation(max_tokens)
+    tokenizer.enable_padding(**(tokenizer.padding or {}) | {"length": None})
+    session = _session(next(folder / name for name in NETWORKS if (folder / name).is_file()))
+    pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
+    order = np.argsort([len(text) for text in texts], kind="stable")  # like lengths need little padding
+    parts = [
+        _pooled(session, tokenizer.encode_batch([texts[at] for at in order[batch]]), pooling)
+        for batch in gen_batches(len(texts), BATCH)
+    ]
+    return normalize(np.vstack(parts))[np.argsort(order)], time.perf_counter() - started
+
+
+def _session(network: Path) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = int(
+        os.environ.get("OMP_NUM_THREADS") or 0
+    )  # one in a worker, like the rest
+    return onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
+
+
+def _pooled(session: Any, encodings: list[Any], pooling: dict[str, Any]) -> Dense:
+    fields = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+    inputs = {
+        name: np.array([getattr(each, field) for each in encodings], np.int64)
+        for name, field in fields.items()
+    }
+    states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
+    if pooling.get("pooling_mode_cls_token"):
+        return np.asarray(states[:, 0])
+    return np.asarray(
+        (states * inputs["attention_mask"][:, :, None]).sum(axis=1)
+    )  # the mean, up to its length
