@@ -4,24 +4,20 @@ The classes are each package's largest subpackages with a subject of their own, 
 code. The source is parsed, never imported. The text follows the installed version.
 """
 
-import ast
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from bench.contracts import Corpus, Dataset, InputError, dataset
 
 from ._documents import Document, collect, first_of_each_class
 from ._prose import prose
+from ._sources import docstrings_in, parse, source_folder
 
 _FEWEST_WORDS = 20
 _MOST_PER_CLASS = 60
 # A paragraph in more docstrings than this is boilerplate.
 _MOST_REPEATS = 3
-
-_Documented = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def _documentation(package: str, distribution: str, licence: str, subpackages: str) -> Dataset:
@@ -60,7 +56,7 @@ pandas_docs = _documentation(
 
 
 def _read(package: str, subpackages: Sequence[str]) -> Corpus:
-    root = _source_folder(package)
+    root = source_folder(package)
     found = {
         (name, subpackage.removeprefix("core/")): prose(docstring)
         for subpackage in subpackages
@@ -81,34 +77,8 @@ def _read(package: str, subpackages: Sequence[str]) -> Corpus:
     return collect(chosen, notes=[rule])
 
 
-def _source_folder(package: str) -> Path:
-    spec = find_spec(package)
-    if spec is None or spec.origin is None:
-        raise InputError(f"{package}-docs is read from the package {package}. Install it.")
-    return Path(spec.origin).parent
-
-
 def _docstrings_under(folder: Path, site: Path) -> Iterator[tuple[str, str]]:
     for parts in sorted(path.relative_to(site).parts for path in folder.rglob("*.py")):
         if "tests" not in parts:
             module = ".".join(parts).removesuffix(".py")
-            yield from _docstrings(_parse(site.joinpath(*parts)), module)
-
-
-def _parse(path: Path) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):  # about other people's escape sequences
-        try:
-            return ast.parse(path.read_bytes())
-        except (OSError, SyntaxError, ValueError) as error:
-            raise InputError(f"{path} cannot be read: {error}. Reinstall its package.") from error
-
-
-def _docstrings(node: _Documented, name: str) -> Iterator[tuple[str, str]]:
-    # A package's own docstring is a table of contents.
-    if (docstring := ast.get_docstring(node)) and not (
-        isinstance(node, ast.Module) and name.endswith("__init__")
-    ):
-        yield name, docstring
-    for child in node.body:
-        if isinstance(child, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-            yield from _docstrings(child, f"{name}.{child.name}")
+            yield from docstrings_in(parse(site.joinpath(*parts)), module)

@@ -10,7 +10,7 @@ from bench.contracts import Budget, InputError, Topic, TopicSet, dataset
 
 from ._documents import paragraphs
 from ._prose import prose
-from .docstrings import _docstrings, _parse, _source_folder
+from ._sources import docstrings_in, parse, source_folder
 
 # Modules that introduce themselves in running text and document many of their members.
 _MODULES = (
@@ -44,11 +44,11 @@ def module_docs() -> TopicSet:
 
 
 def _topic(module: str) -> Topic | None:
-    root = _source_folder("nltk").parent if module.startswith("nltk.") else Path(sysconfig.get_path("stdlib"))
+    root = source_folder("nltk").parent if module.startswith("nltk.") else Path(sysconfig.get_path("stdlib"))
     path = root.joinpath(*module.split(".")).with_suffix(".py")
     if not path.is_file():
         return None
-    texts = {name: paragraphs(prose(docstring)) for name, docstring in _docstrings(_parse(path), module)}
+    texts = {name: paragraphs(prose(docstring)) for name, docstring in docstrings_in(parse(path), module)}
     reference = texts.pop(module, "")
     members = {name: text for name, text in texts.items() if len(text.split()) >= _FEWEST_DOCUMENT_WORDS}
     if len(members) < _FEWEST_DOCUMENTS or len(reference.split()) < _FEWEST_REFERENCE_WORDS:

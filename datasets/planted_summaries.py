@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bench.contracts import Budget, Topic, TopicSet
 
-from .planted import _generated, _pick, _vocabulary, _weighted, _zipf
+from ._generation import generated, made_up_words, pick, weighted, zipf
 
 _TOPICS = 8
 _DOCUMENTS = 8
@@ -33,12 +33,12 @@ class _Fact(NamedTuple):
     weight: float
 
 
-@_generated("planted-summaries", task="summarization", title="Generated topics for generic summaries")
+@generated("planted-summaries", task="summarization", title="Generated topics for generic summaries")
 def planted_summaries() -> TopicSet:
     return _generate(seed=1, with_query=False)
 
 
-@_generated("planted-queries", task="summarization", title="Generated topics for query-focused summaries")
+@generated("planted-queries", task="summarization", title="Generated topics for query-focused summaries")
 def planted_queries() -> TopicSet:
     return _generate(seed=2, with_query=True)
 
@@ -54,8 +54,8 @@ class _Writer:
 
     def __init__(self, random: Random) -> None:
         self._uniform = uniform = random.random
-        words = _vocabulary(uniform, _BACKGROUND_WORDS + _THEMES * _WORDS_PER_THEME)
-        self._background = _zipf(uniform, words[:_BACKGROUND_WORDS])
+        words = made_up_words(uniform, _BACKGROUND_WORDS + _THEMES * _WORDS_PER_THEME)
+        self._background = zipf(uniform, words[:_BACKGROUND_WORDS])
         themes = [words[_BACKGROUND_WORDS + theme :: _THEMES] for theme in range(_THEMES)]
         self._facts = [
             _Fact(self._phrase(themes[rank % _THEMES]), rank % _THEMES, 1 / (rank + 3))
@@ -65,7 +65,7 @@ class _Writer:
     def topic(self, name: str, *, with_query: bool) -> Topic:
         # The query asks about the two lighter themes, so that ignoring it costs.
         facts = [fact for fact in self._facts if not with_query or fact.theme >= _THEMES - 2]
-        query = [_pick(self._uniform, fact.words) for fact in facts[:8]]
+        query = [pick(self._uniform, fact.words) for fact in facts[:8]]
         return Topic(
             id=name,
             documents=[self._document() for _ in range(_DOCUMENTS)],
@@ -74,11 +74,11 @@ class _Writer:
         )
 
     def _document(self) -> list[str]:
-        angle = _pick(self._uniform, range(_THEMES))
+        angle = pick(self._uniform, range(_THEMES))
         facts = self._facts.copy()
-        aside = _vocabulary(self._uniform, 25)
+        aside = made_up_words(self._uniform, 25)
         sentences = []
-        for position in range(_pick(self._uniform, _SENTENCES)):
+        for position in range(pick(self._uniform, _SENTENCES)):
             # As in news, facts thin out towards the end.
             if self._uniform() < 0.75 - 0.03 * position:
                 weights = [fact.weight * (3 if fact.theme == angle else 1) for fact in facts]
@@ -97,12 +97,12 @@ class _Writer:
         return sentences
 
     def _take(self, facts: list[_Fact], weights: Sequence[float]) -> Sequence[str]:
-        return facts.pop(_weighted(self._uniform, range(len(facts)), weights)()).words
+        return facts.pop(weighted(self._uniform, range(len(facts)), weights)()).words
 
     def _phrase(self, words: Sequence[str]) -> list[str]:
-        return [_pick(self._uniform, words) for _ in range(_pick(self._uniform, _WORDS_PER_FACT))]
+        return [pick(self._uniform, words) for _ in range(pick(self._uniform, _WORDS_PER_FACT))]
 
     def _retell(self, words: Sequence[str], *, padding: range) -> str:
-        before, after = ([self._background() for _ in range(_pick(self._uniform, padding))] for _ in range(2))
+        before, after = ([self._background() for _ in range(pick(self._uniform, padding))] for _ in range(2))
         kept = [self._background() if self._uniform() < _REWORDED else word for word in words]
         return " ".join([*before, *kept, *after]).capitalize() + "."
