@@ -58,12 +58,8 @@ def _folder(model: str) -> Path:
 @lru_cache(maxsize=1)  # all seeds and counts of a corpus share its vectors
 def _embed(texts: tuple[str, ...], folder: Path, max_tokens: int) -> tuple[Dense, float]:
     """Unit vectors, and the seconds that they took."""
-    from tokenizers import Tokenizer
-
     started = time.perf_counter()
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.enable_truncation(max_tokens)
-    tokenizer.enable_padding(**(tokenizer.padding or {}) | {"length": None})
+    tokenizer = _tokenizer(folder / "tokenizer.json", max_tokens)
     session = _session(next(folder / name for name in NETWORKS if (folder / name).is_file()))
     pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
     order = np.argsort([len(text) for text in texts], kind="stable")  # like lengths need little padding
@@ -72,6 +68,23 @@ def _embed(texts: tuple[str, ...], folder: Path, max_tokens: int) -> tuple[Dense
         for batch in gen_batches(len(texts), BATCH)
     ]
     return normalize(np.vstack(parts))[np.argsort(order)], time.perf_counter() - started
+
+
+def _tokenizer(path: Path, max_tokens: int) -> Any:
+    """Set up through its JSON, because the methods for that changed in release 1.0 of the library."""
+    from tokenizers import Tokenizer
+
+    settings = json.loads(path.read_bytes())
+    padding = {"pad_id": 0, "pad_type_id": 0, "pad_token": "[PAD]"} | (settings.get("padding") or {})
+    settings["padding"] = padding | {"strategy": "BatchLongest", "direction": "Right"}
+    settings["truncation"] = {
+        "max_length": max_tokens,
+        "strategy": "LongestFirst",
+        "stride": 0,
+        "direction": "Right",
+    }
+    tokenizer = Tokenizer.from_str(json.dumps(settings))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def _session(network: Path) -> Any:

@@ -22,6 +22,8 @@ def spectral(
     n_neighbors: int = 20,
     **parameters: Any,
 ) -> Any:
+    if problem.n_clusters >= problem.X.shape[0]:
+        return np.arange(problem.X.shape[0])  # scikit-learn's eigensolver refuses this trivial case
     n_neighbors = min(n_neighbors, max(2, problem.X.shape[0] // 2))
     model = SpectralClustering(
         problem.n_clusters, affinity=affinity, n_neighbors=n_neighbors, random_state=problem.seed

@@ -46,11 +46,11 @@ def find_files(folder: Path, wanted: Wanted, *, skip: Wanted = lambda path: Fals
         except (OSError, RuntimeError) as error:  # zipfile raises the second for a password
             raise InputError(f"{folder / path} cannot be read: {error}.") from error
 
-    for file in _loose_files(folder):
+    for file in loose_files(folder):
         yield from visit(PurePosixPath(file.relative_to(folder).as_posix()), partial(FileIO, file), 0)
 
 
-def _loose_files(folder: Path) -> Iterator[Path]:
+def loose_files(folder: Path) -> Iterator[Path]:
     """Links are followed, as users link to a copy kept elsewhere, but no folder is entered twice."""
     seen: set[Path] = set()
     for parent, folders, names in os.walk(folder, followlinks=True):

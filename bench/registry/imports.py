@@ -29,18 +29,24 @@ class Dependencies:
         return digest(self.files, self.versions, sys.version_info[:2])
 
 
-def dependencies(module: str, folder: Path | None = None) -> Dependencies:
+def dependencies(module: str | Path) -> Dependencies:
     """Follow imports through the module's own package, ``bench`` and all code that is not installed.
 
-    ``folder`` is that of a plug-in file, whose neighbours it can import.
+    A path is a plug-in file, which can import its neighbours.
     """
     found = Dependencies(versions={name: version(name) for name in NUMERICAL})
-    own = {"bench", module.partition(".")[0]}
-    pending, seen = [module], set()
+    if isinstance(module, str):
+        own, folder, pending = module.partition(".")[0], None, [module]
+    elif module.is_file():
+        found.files[module.name] = module.read_bytes()
+        own, folder, pending = "", module.parent, list(_imported(found.files[module.name], ""))
+    else:
+        return found
+    seen = set()
     while pending:
         name = pending.pop()
         top = name.partition(".")[0]
-        if name in seen or (top in sys.stdlib_module_names and top not in own):
+        if name in seen or (top in sys.stdlib_module_names and top != own):
             continue
         seen.add(name)
         if name == "bench":  # it only re-exports the contracts, and the harness cannot change a prediction
@@ -49,7 +55,7 @@ def dependencies(module: str, folder: Path | None = None) -> Dependencies:
         roots = _roots(top, folder)
         if any(map(_is_installed, roots)) and top != "bench":
             found.versions |= {each: version(each) for each in _distributions().get(top, ())}
-            if top not in own or _distributions().get(top, [""])[0] in NUMERICAL:
+            if top != own or _distributions().get(top, [""])[0] in NUMERICAL:
                 continue
         pending.append(name.rpartition(".")[0] or name)
         if path := _file(name, roots):

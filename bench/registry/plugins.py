@@ -21,12 +21,34 @@ def import_file(path: Path) -> ModuleType:
     spec = spec_from_file_location(name, path)
     if spec is None or not path.is_file():
         raise InputError(f"There is no plug-in file {path}.")
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
     module = sys.modules[name] = module_from_spec(spec)
-    with blamed(f"The plug-in {path}"):
+    with blamed(f"The plug-in {path}"), _neighbours_first(path.parent):
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
+
+
+@contextmanager
+def _neighbours_first(folder: Path) -> Iterator[None]:
+    """Two plug-ins may each have a helper of the same name, and each must get its own."""
+    for name, module in list(sys.modules.items()):
+        top, file = (
+            name.partition(".")[0],
+            vars(module).get("__file__") if isinstance(module, ModuleType) else None,
+        )
+        is_namesake = file and _is_users(file) and not Path(file).is_relative_to(folder)
+        if (
+            is_namesake
+            and top not in ("bench", "__main__")
+            and ((folder / f"{top}.py").is_file() or (folder / top).is_dir())
+        ):
+            del sys.modules[name]
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:  # last, so that it hides nothing from the harness
+            sys.path.append(str(folder))
 
 
 def import_module(name: str) -> ModuleType:

@@ -33,10 +33,8 @@ class Source:
     def of(cls, module: ModuleType, attribute: str, path: Path | None = None) -> Source:
         """``path`` is given for a plug-in file."""
         name = path.stem if path else module.__name__
-        found = dependencies(name, path.parent if path else None)
+        found = dependencies(path or name)
         shipped = {file: code for file, code in found.files.items() if not file.startswith("bench/")}
-        if path:
-            found.files[path.name] = shipped[path.name] = path.read_bytes()
         if name.partition(".")[0] != "bench" and not isinstance(getattr(module, attribute), Model):
             found.files |= dependencies(wrap.__module__).files
         return cls(name, attribute, path, shipped, found.digest)
@@ -55,7 +53,7 @@ class Source:
             model: Model = cloudpickle.loads(self.pickled)
             return model
         path = self.path
-        here = dependencies(self.module, path.parent if path else None) if self.files else Dependencies()
+        here = dependencies(path or self.module) if self.files else Dependencies()
         for file in here.editable:
             # Python misses a second edit within the same second; stale bytecode would then spoil the cache.
             with suppress(OSError):
@@ -65,8 +63,9 @@ class Source:
             for name, code in self.files.items():
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_bytes(code)
-            sys.path.insert(0, str(root))
             path = path and root / path.name
+            if not path:
+                sys.path.insert(0, str(root))
         module = import_file(path) if path else import_module(self.module)
         return as_model(module, self.attribute, f"{self.module}:{self.attribute}")
 

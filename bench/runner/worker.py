@@ -20,7 +20,7 @@ from bench.runner.messages import Job, Outcome, Supplies, send
 
 LOADING_SECONDS = 300  # importing and compiling are not charged to a run's time limit
 LOG_BYTES = 20_000
-ONE_THREAD = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")]
+ONE_THREAD = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "RAYON")]
 
 # Waits for its input to close, which happens however the harness ends. Being a process of its own, it acts
 # even while the model holds the GIL, and it also ends whatever the model has started.

@@ -88,8 +88,11 @@ def load(folder: Path) -> StoredRun:
         tasks, n_runs = manifest["tasks"], manifest["runs"]
         path = folder / "results.csv"
         types = _column_types(tasks)
-        blanks = {name: [""] for name, kind in types.items() if kind is not str}
-        results = _read_csv(path, types, n_runs, na_values=blanks, float_precision="round_trip")
+        numbers = [name for name, kind in types.items() if kind in ("float64", "Int64")]
+        # Read as text first, because older pandas rounds the last digit of a float.
+        results = _read_csv(path, types | dict.fromkeys(numbers, object), n_runs)
+        results[numbers] = results[numbers].map(lambda text: float(text or "nan"))
+        results = results.astype(types)
         path = folder / "examples.json"
         examples, labels = json.loads(path.read_bytes()), {}
         scored = results[(results["task"] == "clustering") & (results["status"] == "ok")]

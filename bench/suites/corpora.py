@@ -8,6 +8,7 @@ from typing import Any
 
 from bench.contracts import Corpus, Dataset, InputError, Task, TopicSet
 from bench.contracts.errors import unknown
+from bench.readers.archives import loose_files
 from bench.registry.catalogue import Catalogue, Entry
 from bench.store.digest import digest, files_digest
 from bench.suites.options import Options
@@ -27,7 +28,7 @@ class Venue:
         if self.entry is None or not self.entry.is_built_in:
             return None
         folder = self.dataset.location(root)
-        files = sorted(each for each in folder.rglob("*") if each.is_file()) if self.dataset.stored else []
+        files = sorted(loose_files(folder)) if self.dataset.stored else []
         try:
             content = files_digest(files), [str(each.relative_to(folder)) for each in files]
         except OSError as error:

@@ -21,7 +21,7 @@ from bench.store.runs import csv_bytes
 from bench.suites.options import ClusterOptions
 from bench.suites.plan import text_settings
 from bench.text.description import Floats, Labels, keyness, top_words, typical_rows
-from bench.use.counts import candidates, count_scores
+from bench.use.counts import candidates, choose_count
 from bench.use.single import choose, predict
 
 EXAMPLES = 3
@@ -45,10 +45,9 @@ def cluster_documents(options: ClusterOptions, console: Console) -> dict[str, An
     found: dict[str, Any] = {"model": chosen.name, "notes": notes}
     if (count := options.clusters) == "auto":
         counts = track(candidates(len(corpus)), "Choosing the number of clusters", console=console)
-        losses = count_scores(
+        count, losses = choose_count(
             problem, lambda each: np.asarray(predict(chosen, each).values), options.criterion, counts
         )
-        count = min(losses, key=losses.__getitem__)
         found["choice"] = {"criterion": options.criterion, "losses": losses}
     with console.status(f"Fitting {chosen.title}"):
         prediction = predict(chosen, replace(problem, n_clusters=int(count)))

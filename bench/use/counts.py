@@ -18,6 +18,7 @@ from bench.text.description import Floats, Labels
 CANDIDATES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 25)
 SAMPLE = 2000
 HELD_OUT = 0.25
+ENOUGH_GAIN = 0.85
 SMOOTHING = np.geomspace(0.1, 1e5, 25)
 
 
@@ -25,22 +26,27 @@ def candidates(n_documents: int) -> list[int]:
     return [count for count in CANDIDATES if count <= max(2, n_documents // 3)]
 
 
-def count_scores(
+def choose_count(
     problem: Problem, cluster: Callable[[Problem], Labels], criterion: Criterion, counts: Iterable[int]
-) -> dict[int, float]:
-    """Each count's loss; the lowest is best."""
+) -> tuple[int, dict[int, float]]:
+    """The chosen count, and the loss of each."""
     random = np.random.default_rng(problem.seed)
     problem = _sampled(problem, random)
     if criterion == "held-out":
         problem, unseen = _split(problem, random)
-    scores = {}
-    for count in counts:
-        labels = np.unique(cluster(replace(problem, n_clusters=count)), return_inverse=True)[1]
+
+    def loss(labels: Labels) -> float:
+        labels = np.unique(labels, return_inverse=True)[1]
         if criterion == "held-out":
-            scores[count] = held_out_loss(_totals(problem.X, labels), _totals(unseen, labels))
-        else:
-            scores[count] = information_criterion(problem.X, labels, criterion)
-    return scores
+            return held_out_loss(_totals(problem.X, labels), _totals(unseen, labels))
+        return information_criterion(problem.X, labels, criterion)
+
+    losses = {count: loss(cluster(replace(problem, n_clusters=count))) for count in counts}
+    enough = min(losses.values())
+    if criterion == "held-out":
+        # On real text ever finer clusters keep helping a little, so stop where most of the gain is made.
+        enough += (1 - ENOUGH_GAIN) * max(0, loss(np.zeros(problem.X.shape[0], dtype=int)) - enough)
+    return min(count for count in losses if losses[count] <= enough), losses
 
 
 def information_criterion(X: csr_array, labels: Labels, criterion: Criterion) -> float:
@@ -48,7 +54,7 @@ def information_criterion(X: csr_array, labels: Labels, criterion: Criterion) ->
     totals, sizes = _totals(X, labels), np.bincount(labels)
     likelihood = xlogy(totals, totals / np.maximum(totals.sum(axis=1, keepdims=True), 1)).sum()
     likelihood += xlogy(sizes, sizes / len(labels)).sum()
-    parameters = np.count_nonzero(totals) - 1
+    parameters = len(sizes) * np.count_nonzero(totals.sum(axis=0)) - 1
     return float(parameters * (2 if criterion == "aic" else np.log(len(labels))) - 2 * likelihood)
 
 
