@@ -1,5 +1,13 @@
 import os
+import shlex
+import signal
+import subprocess
+import sys
+import textwrap
+import time
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -29,3 +37,97 @@ def real_data():
         return REAL_DATA / path
 
     return locate
+
+
+TOPICS = {
+    "pets": "cat dog leash kennel kitten puppy collar whisker",
+    "food": "bread soup oven flour garlic butter pepper noodle",
+    "cars": "engine brake tyre clutch petrol gear bumper piston",
+}
+
+
+@pytest.fixture(scope="session")
+def tickets():
+    """36 texts of three sentences and their labels. Most of a text's words belong to its label."""
+    random = Random(0)
+    everything = " ".join(TOPICS.values()).split()
+    labels = [*TOPICS] * 12
+
+    def sentence(label):
+        return (
+            " ".join([*random.sample(TOPICS[label].split(), 4), random.choice(everything)]).capitalize() + "."
+        )
+
+    return [" ".join(sentence(label) for _ in range(3)) for label in labels], labels
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch, tickets):
+    """The working folder, holding tickets.csv."""
+    folder = tmp_path / "work"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "path", list(sys.path))  # plug-ins add their folders
+    rows = [f"T{at},{text},{label}\n" for at, (text, label) in enumerate(zip(*tickets, strict=True))]
+    (folder / "tickets.csv").write_text("id,text,label\n" + "".join(rows))
+    return folder
+
+
+@pytest.fixture
+def plugin(folder):
+    """Write a plug-in file with the usual imports, and return its name."""
+
+    def write(code, name="mine.py"):
+        imports = "import os, time; import numpy as np; from bench import *\n"
+        (folder / name).write_text(imports + textwrap.dedent(code))
+        return name
+
+    return write
+
+
+@pytest.fixture
+def cli(folder, monkeypatch, capsys):
+    """Run a command line in this process, and return its status, stdout and stderr."""
+    from bench.cli.app import main
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["bench", *shlex.split(line)])
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        with pytest.raises(SystemExit) as end:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=end.value.code, out=out, err=err, words=" ".join((out + err).split()))
+
+    return run
+
+
+@pytest.fixture
+def spawn(folder):
+    """Start a command line as a process of its own."""
+    started = []
+
+    def start(line, module="bench", **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        # A test run that was started in the background would pass on its deafness to Ctrl-C.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        started.append(subprocess.Popen([sys.executable, "-P", "-m", module, *shlex.split(line)], **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture(scope="session")
+def until():
+    """Wait for a condition. The limit only keeps a broken test from hanging."""
+
+    def wait(condition):
+        limit = time.monotonic() + 120
+        while not (value := condition()):
+            assert time.monotonic() < limit, "the condition never came true"
+            time.sleep(0.05)
+        return value
+
+    return wait

@@ -1,0 +1,101 @@
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+import bench
+from bench.report.blocks import Cell, Heading, Paragraph, Table
+from bench.report.markdown import markdown
+from bench.report.terminal import plain_console, show
+
+awkward = st.text("ab1 .)_*`[]()<>&#|\\!~-+=$:;", min_size=1).map(str.strip).filter(bool)
+
+
+@given(awkward)
+def test_names_stay_text_in_markdown(name):
+    source = markdown([Heading(name), Paragraph(name), Table([name], [[Cell(name)]])])
+    inline = [
+        token.children for token in MarkdownIt("js-default", {"html": True}).parse(source) if token.children
+    ]
+    assert [[(part.type, part.content) for part in parts] for parts in inline] == [[("text", name)]] * 4
+
+
+def test_names_stay_text_in_the_terminal(capsys):
+    name = "[bold]x[/] :smile: \x1b[2J"
+    show([Heading(name), Paragraph(name), Table([name], [[Cell(name)]], name)], plain_console())
+    assert capsys.readouterr().out.count("[bold]x[/] :smile: \ufffd[2J") == 5
+
+
+def test_a_report_is_rebuilt_from_the_folder_alone(cli, folder, tmp_path):
+    first = cli(
+        "--data tickets.csv --datasets planted --sample 50 --models random,km --clusters 2,true --out out"
+    )
+    built = {name: (folder / "out" / name).read_bytes() for name in ("leaderboard.md", "significance.csv")}
+    for name in built:
+        (folder / "out" / name).unlink()
+    (folder / "tickets.csv").unlink()
+    shutil.rmtree(tmp_path / "bench-cache")
+    again = cli("report out")
+    assert (again.status, again.out) == (0, first.out)
+    assert built == {name: (folder / "out" / name).read_bytes() for name in built}
+
+
+def test_the_output_folder(cli, folder):
+    (folder / "out").mkdir()
+    (folder / "out/notes.txt").write_text("mine")
+    cli("--datasets planted --sample 50 --models random --out out")
+    cli("--data tickets.csv --models random --out out")
+    files = {str(path.relative_to("out")) for path in Path("out").rglob("*.*")}
+    assert files >= {"notes.txt", "results.csv", "significance.csv", "leaderboard.md", "manifest.json"}
+    assert [name for name in files if "predictions" in name] == ["predictions/tickets.csv"]
+    columns = (
+        "task dataset item model n_clusters n_topics seed headline status reason seconds cached purity nmi"
+    )
+    assert list(pd.read_csv("out/results.csv"))[:14] == columns.split()
+    manifest = json.loads((folder / "out/manifest.json").read_text())
+    assert (manifest["format"], manifest["command"]) == (
+        1,
+        "python -m bench --data tickets.csv --models random --out out",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "message"),
+    [
+        ("manifest.json", lambda text: text[:50], "is not the JSON of a stored run"),
+        ("manifest.json", lambda text: text.replace('"format": 1', '"format": 9'), "has format 9"),
+        ("manifest.json", lambda text: '{"format": 1}', "damaged"),
+        ("results.csv", lambda text: "\n".join(text.splitlines()[:-1]), "damaged: results.csv"),
+        ("results.csv", lambda text: text.replace(",nmi,", ",score,"), "damaged: results.csv"),
+        ("predictions/tickets.csv", lambda text: text[:200], "damaged: tickets.csv"),
+        ("predictions/tickets.csv", lambda text: text.replace("seed=1", "seed=9"), "damaged: tickets.csv"),
+    ],
+)
+def test_a_damaged_run_is_reported(cli, folder, name, edit, message):
+    bench.run(data="tickets.csv", models="random", out="out")
+    path = folder / "out" / name
+    path.write_text(edit(path.read_text()))
+    done = cli("report out")
+    assert (done.status, message in done.err) == (2, True)
+
+
+def test_sweeps_show_means_and_an_oracle_apart(cli, plugin, folder):
+    name = plugin('m = clusterer("m", uses=["n_topics"])(lambda p: np.arange(36) % 3 * (p.n_topics == 7))')
+    cli(f"--data tickets.csv --plugin {name} --models m --topics 5,7 --out out")
+    text = (folder / "out/leaderboard.md").read_text()
+    assert "| Model | 5 | 7 | Oracle |\n| --- | --: | --: | --: |\n| m | 0.000 | 1.000 | 1.000 |" in text
+    assert "m has NMI 0.000" in text
+
+
+def test_list(cli):
+    done = cli("list")
+    assert done.status == 0
+    assert all(
+        words in done.words
+        for words in ("km-s KM(s)", "bbc absent: --download", "planted synthetic", "ci Regression")
+    )

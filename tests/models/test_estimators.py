@@ -1,0 +1,104 @@
+"""What all ten estimators promise."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
+from sklearn.utils import get_tags
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from bench.models import _starts
+from bench.models.ecc import ECC
+from bench.models.itcc import ITCC
+from bench.models.kmeans import KM
+from bench.models.lsa import LSA
+from bench.models.nmf import NMF
+from bench.models.plsa import FGB, PLSA, BiPLSA, BiPLSAS
+from bench.models.tri_nmf import TriNMF
+
+ESTIMATORS = [BiPLSAS, BiPLSA, PLSA, FGB, TriNMF, ITCC, ECC, KM, NMF, LSA]
+every_estimator = pytest.mark.parametrize("kind", ESTIMATORS)
+NOISE = np.random.default_rng(0).poisson(0.3, size=(40, 50))
+
+
+def inapplicable(estimator):
+    return (
+        {"check_clustering": "its data is negative"} if get_tags(estimator).input_tags.positive_only else {}
+    )
+
+
+@parametrize_with_checks(
+    [kind(3, n_init=1, max_iter=20) for kind in ESTIMATORS], expected_failed_checks=inapplicable
+)
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@every_estimator
+@pytest.mark.parametrize("init", ["graph", "random"])
+def test_planted_clusters_are_found_beside_empty_documents_and_terms(blocks, kind, init):
+    X, documents, _ = blocks
+    labels = kind(3, init=init, n_init=5, random_state=0).fit_predict(np.pad(X, (0, 1)))
+    assert adjusted_rand_score(documents, labels[:-1]) == 1
+
+
+@every_estimator
+def test_the_format_of_the_matrix_makes_no_difference(kind):
+    rows, columns = np.nonzero(NOISE + 1)  # with explicit zeros, and each entry in two halves
+    halves = sparse.coo_array((np.tile(NOISE.ravel() / 2, 2), (np.tile(rows, 2), np.tile(columns, 2))))
+    forms = [NOISE.tolist(), sparse.csr_matrix(NOISE), sparse.csc_array(NOISE), halves]
+    expected = kind(4, random_state=0).fit_predict(NOISE).tolist()
+    assert all(kind(4, random_state=0).fit_predict(form).tolist() == expected for form in forms)
+
+
+@every_estimator
+def test_a_second_fit_owes_nothing_to_the_first(blocks, kind):
+    used = kind(4, random_state=0).fit(blocks[0])
+    assert used.fit_predict(NOISE).tolist() == kind(4, random_state=0).fit_predict(NOISE).tolist()
+
+
+@every_estimator
+@pytest.mark.filterwarnings("ignore:Number of distinct clusters")
+@pytest.mark.parametrize("init", ["graph", "random", [0] * 8])
+def test_more_clusters_than_distinct_documents(kind, init):
+    X = np.repeat([[3, 0, 1], [0, 2, 0]], 4, axis=0).astype(np.float32)
+    labels = kind(5, init=init, random_state=0).fit_predict(X)
+    assert labels.shape == (8,)
+    assert set(labels) <= set(range(5))
+
+
+def loss(model):
+    if hasattr(model, "log_likelihoods_"):
+        return -model.log_likelihoods_[-1]
+    return (
+        model.losses_[-1]
+        if hasattr(model, "losses_")
+        else getattr(model, "inertia_", None) or model.reconstruction_err_
+    )
+
+
+@every_estimator
+def test_restarts_are_chosen_by_the_models_own_objective(kind):
+    gains = [
+        np.subtract(*(loss(kind(6, init="random", n_init=n, random_state=seed).fit(NOISE)) for n in (1, 4)))
+        for seed in range(4)
+    ]
+    assert min(gains) >= 0
+    assert max(gains) > 0
+
+
+def test_all_models_are_given_the_same_start():
+    starts = {tuple(kind(4, n_init=1, random_state=0).fit(NOISE).start_labels_) for kind in ESTIMATORS}
+    assert len(starts) == 1
+
+
+def test_km_from_a_random_start_is_scikit_learns_k_means():
+    peer = KMeans(4, n_init=1, random_state=0).fit_predict(NOISE.astype(float))
+    assert KM(4, init="random", n_init=1, random_state=0).fit_predict(NOISE).tolist() == peer.tolist()
+
+
+def test_a_start_fitted_on_a_sample_extends_to_all_documents(blocks, monkeypatch):
+    monkeypatch.setattr(_starts, "SAMPLE", 30)
+    X, documents, _ = blocks
+    assert adjusted_rand_score(documents, KM(3, random_state=0).fit(X).start_labels_) == 1
