@@ -17,8 +17,14 @@ from ._matrices import Labels
     filters=False,
 )
 def lead(problem: Problem) -> Labels:
-    """The latest document from its start. As in NIST's baseline, a short one leaves the budget unfilled."""
+    """The latest document from its start.
+
+    A budget in bytes is always filled, from earlier documents if need be. With one in words the summary ends
+    where the document does, which gives NIST's scores for DUC 2006.
+    """
     document = sentences_of(problem).document
+    if problem.budget and problem.budget.unit == "bytes":
+        return np.argsort(-document, kind="stable")
     return np.flatnonzero(document == document.max())
 
 
