@@ -1,8 +1,10 @@
 """What the summarizers share: term weights, sentence vectors, and reading a ranking from clusters."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle, islice
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -104,7 +106,25 @@ def members_in_turn(scores: Dense, labels: Labels, min_size: float) -> Labels:
     return in_turn(members * (1 + np.ptp(scores)) + scores[:, None], members.sum(axis=0), min_size)
 
 
-def central_sentences(
+def by_centres(estimator: type[Clusterer]) -> Callable[..., Prediction]:
+    """A summarizer that takes the central sentences of this estimator's clusters."""
+
+    def summarize(
+        problem: Problem,
+        weighting: str = "tfidf",
+        consensus: float = 0.25,
+        quorum: float | None = None,
+        min_size: float = 0.5,
+        init: Any = "random",
+        **parameters: Any,
+    ) -> Prediction:
+        vectors = sentence_vectors(problem, weighting, consensus, quorum)
+        return _central_sentences(estimator(init=init, **parameters), problem, vectors, min_size)
+
+    return summarize
+
+
+def _central_sentences(
     estimator: Clusterer, problem: Problem, vectors: csr_array, min_size: float
 ) -> Prediction:
     """Cluster the sentences and rank them by similarity to their cluster's centre."""

@@ -3,9 +3,11 @@
 The query is the last node of every graph.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from bench.contracts import InputError, Problem, summarizer
+from bench.contracts import InputError, Model, Problem, summarizer
 
 from ._adapter import sentences_of
 from ._extraction import sentence_vectors, similarities
@@ -42,55 +44,41 @@ def diversified(scores: Dense, links: Dense, penalty: float) -> Labels:
     return ranking
 
 
-def _graphs(problem: Problem, weighting: str, consensus: float, quorum: float | None) -> tuple[Dense, Dense]:
-    """The cosines within documents and across them, the query counting as a document of its own."""
-    links = similarities(sentence_vectors(problem, weighting, consensus, quorum, with_query=True))
-    np.fill_diagonal(links, 0)
-    document = np.append(sentences_of(problem).document, -1)
-    same = document[:, None] == document
-    return links * same, links * ~same
-
-
-@summarizer(
-    "single-mr",
-    title="SingleMR",
-    citation="Wan, Yang and Xiao, IJCAI 2007",
-    uses=["sentences", "query"],
-    deterministic=True,
-)
-def single(
-    problem: Problem,
-    weighting: str = "tfidf",
-    consensus: float = 0.5,
-    quorum: float | None = None,
-    alpha: float = 0.85,
-    within: float = 0.3,
-    penalty: float = 4.0,
-) -> Labels:
-    """``within`` weighs a link inside a document against one across documents."""
-    inside, across = _graphs(problem, weighting, consensus, quorum)
+def _one_graph(inside: Dense, across: Dense, within: float) -> tuple[Dense, Dense]:
     links = within * inside + across
-    return diversified(propagated(symmetric_normalized(links), alpha), links[:-1, :-1], penalty)
+    return symmetric_normalized(links), links
 
 
-@summarizer(
-    "multi-mr",
-    title="MultiMR",
-    citation="Wan and Xiao, IJCAI 2009",
-    uses=["sentences", "query"],
-    deterministic=True,
-)
-def multi(
-    problem: Problem,
-    weighting: str = "tfidf",
-    consensus: float = 0.5,
-    quorum: float | None = None,
-    alpha: float = 0.85,
-    within: float = 0.3,
-    penalty: float = 4.0,
-) -> Labels:
-    """Linear fusion: each graph is normalised alone, and ``within`` weighs the first against the second."""
-    inside, across = _graphs(problem, weighting, consensus, quorum)
+def _two_graphs(inside: Dense, across: Dense, within: float) -> tuple[Dense, Dense]:
+    """Linear fusion: each graph is normalised alone."""
     inside[-1], inside[:, -1] = across[-1], across[:, -1]  # the query is linked in both
-    graph = (within * symmetric_normalized(inside) + symmetric_normalized(across)) / (within + 1)
-    return diversified(propagated(graph, alpha), (inside + across)[:-1, :-1], penalty)
+    fused = (within * symmetric_normalized(inside) + symmetric_normalized(across)) / (within + 1)
+    return fused, inside + across
+
+
+def _ranker(name: str, title: str, citation: str, fuse: Callable[..., tuple[Dense, Dense]]) -> Model:
+    """``fuse`` makes the graph that scores spread on, and the links that the penalty follows."""
+
+    @summarizer(name, title=title, citation=citation, uses=["sentences", "query"], deterministic=True)
+    def summarize(
+        problem: Problem,
+        weighting: str = "tfidf",
+        consensus: float = 0.5,
+        quorum: float | None = None,
+        alpha: float = 0.85,
+        within: float = 0.3,
+        penalty: float = 4.0,
+    ) -> Labels:
+        """``within`` weighs links inside a document against links across documents."""
+        links = similarities(sentence_vectors(problem, weighting, consensus, quorum, with_query=True))
+        np.fill_diagonal(links, 0)
+        document = np.append(sentences_of(problem).document, -1)
+        same = document[:, None] == document
+        graph, links = fuse(links * same, links * ~same, within)
+        return diversified(propagated(graph, alpha), links[:-1, :-1], penalty)
+
+    return summarize
+
+
+single = _ranker("single-mr", "SingleMR", "Wan, Yang and Xiao, IJCAI 2007", _one_graph)
+multi = _ranker("multi-mr", "MultiMR", "Wan and Xiao, IJCAI 2009", _two_graphs)

@@ -14,7 +14,7 @@ from bench.contracts import Prediction, Problem, clusterer, summarizer
 
 from ._adapter import MAX_GIGABYTES, predict, sentence_similarity, zoo
 from ._estimator import Clusterer, canonical
-from ._extraction import central_sentences, sentence_vectors
+from ._extraction import by_centres
 from ._matrices import Dense, Labels, centroids, dense_if_full, weighted
 
 __all__ = ["NMF"]
@@ -78,15 +78,4 @@ def cluster_similarity(
     return predict(NMF(**parameters), problem, sentence_similarity(problem, max_gigabytes))
 
 
-@summarizer("nmf", **zoo(NMF, "NMF", CITATION, "sentences", "n_topics"))
-def summarize(
-    problem: Problem,
-    weighting: str = "tfidf",
-    consensus: float = 0.25,
-    quorum: float | None = None,
-    min_size: float = 0.5,
-    init: Any = "random",
-    **parameters: Any,
-) -> Prediction:
-    vectors = sentence_vectors(problem, weighting, consensus, quorum)
-    return central_sentences(NMF(init=init, **parameters), problem, vectors, min_size)
+summarize = summarizer("nmf", **zoo(NMF, "NMF", CITATION, "sentences", "n_topics"))(by_centres(NMF))
