@@ -12,7 +12,6 @@ from bench.gate import outputs
 from bench.gate.baseline import TOLERANCE, load_baseline, require_same_setup, save_baseline
 from bench.gate.changes import changes, failing
 from bench.report import sections, standings
-from bench.report.blocks import Block
 from bench.report.files import report_files
 from bench.report.markdown import markdown
 from bench.report.terminal import plain_console, show
@@ -73,30 +72,34 @@ def execute(
         require_same_setup(baseline, experiment.manifest)
     stored, files = experiment.run()
     tasks = standings.standings(stored)
-    show(sections.brief(tasks, screen.width), screen)
-
     status = FAILED_RUN if stored.results["status"].isin(runs.FAILURES).any() else 0
-    tolerance = (
-        (baseline.tolerance if baseline else TOLERANCE) if options.tolerance is None else options.tolerance
-    )
-    moved = None
+    tolerance = options.tolerance
+    if tolerance is None:
+        tolerance = baseline.tolerance if baseline else TOLERANCE
+    moved, findings = None, []
     if baseline:
         moved = changes(baseline, tasks, tolerance)
-        findings: list[Block] = list(outputs.blocks(moved, tolerance))
-        show(findings, screen)
+        findings = list(outputs.blocks(moved, tolerance))
         outputs.add_to_github_summary(markdown(findings), progress.print)
         files |= {"regression.md": markdown(findings).encode(), "regression.xml": outputs.junit(moved)}
         status = REGRESSION if len(failing(moved)) else status
-    if out:
-        runs.save(out, stored, files | report_files(stored, tasks))
-        progress.print(
-            f"Wrote {out}"
-            + (f"; tracebacks and models' output are in {out / 'run.log'}" * ("run.log" in files))
-        )
-    if options.save_baseline:
-        is_saved = status != REGRESSION and save_baseline(options.save_baseline, tasks, tolerance)
-        progress.print(
-            f"{'Wrote' if is_saved else 'Because of the failures, did not write'} {options.save_baseline}"
-        )
+
+    # Files come first, since the screen may be a pipe that closes. If they fail, the scores are still shown.
+    remarks = []
+    try:
+        if out:
+            runs.save(out, stored, files | report_files(stored, tasks))
+            remarks.append(
+                f"Wrote {out}" + "; run.log there has tracebacks and models' output" * ("run.log" in files)
+            )
+        if options.save_baseline and status:  # a model that failed would go unguarded from then on
+            remarks.append(f"Because of the failures, did not write {options.save_baseline}")
+        elif options.save_baseline:
+            save_baseline(options.save_baseline, tasks, tolerance)
+            remarks.append(f"Wrote {options.save_baseline}")
+    finally:
+        show([*sections.brief(tasks, screen.width), *findings], screen)
+    for remark in remarks:
+        progress.print(remark)
     tables = standings.per_corpus(tasks), standings.leaderboard(tasks), standings.significance(tasks)
     return Results(stored.results, *tables, stored.labels, stored.manifest, moved, status)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bench.contracts import Budget, Problem, summarizer
-from bench.text.settings import TextSettings
 from bench.text.tokens import stemmer, stop_words, words
 
 from ._adapter import sentences_of
@@ -84,11 +83,10 @@ def summarize(
     rare: float = 0.5,
     repeat: float = 0.3,
     cost_power: float = 0.8,
-    language: str = "en",
 ) -> Labels:
     """``rare`` is taken off each concept's weight, which costs those of a single document the most."""
     sentences, budget = sentences_of(problem), problem.budget
-    holds = concepts(sentences.text, TextSettings(language=language).language)
+    holds = concepts(sentences.text, problem.language)
     votes = _votes(problem, by_kind(problem, opening, generic=1.5, query=0), focus)
     weights = np.maximum(concept_weights(holds, sentences.document, votes) - rare, 0)
     costs = np.array([(budget or Budget(1)).cost(text) for text in sentences.text])

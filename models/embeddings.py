@@ -16,7 +16,9 @@ from bench.contracts import InputError, Prediction, Problem, Requirement, cluste
 
 from ._matrices import Dense
 
-EXTRA = Requirement(["huggingface_hub", "onnxruntime", "tokenizers"], 'pip install ".[embeddings]"')
+EXTRA = Requirement(
+    ["huggingface_hub", "onnxruntime", "tokenizers"], "pip install 'biplsas-bench[embeddings]'"
+)
 NETWORKS = ("onnx/model.onnx", "model.onnx")
 POOLING = "1_Pooling/config.json"
 BATCH = 16

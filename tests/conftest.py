@@ -116,7 +116,8 @@ def spawn(folder):
     yield start
     for process in started:
         process.kill()
-        process.communicate()
+        with process:  # closes its pipes and waits
+            pass
 
 
 @pytest.fixture(scope="session")

@@ -60,6 +60,7 @@ class Problem:
     n_clusters: int = 2
     n_topics: int = 2
     seed: int = 0
+    language: str = "en"
     terms: tuple[str, ...] | None = None
     texts: tuple[str, ...] | None = None
     sentences: Sentences | None = None

@@ -9,7 +9,7 @@ from bench.contracts import InputError
 from bench.report.per_corpus import CorpusStandings
 from bench.report.standings import Standings
 from bench.store.folders import write_files
-from bench.store.runs import FAILURES, json_bytes, read_versioned
+from bench.store.runs import json_bytes, read_versioned
 from bench.suites.suite import Strict, validated
 
 FORMAT = 1
@@ -36,10 +36,7 @@ def load_baseline(path: Path) -> Baseline:
     return baseline
 
 
-def save_baseline(path: Path, tasks: list[Standings], tolerance: float) -> bool:
-    """Write it unless a run failed, because the failed model would go unguarded from then on."""
-    if any(standings.rows["status"].isin(FAILURES).any() for standings in tasks):
-        return False
+def save_baseline(path: Path, tasks: list[Standings], tolerance: float) -> None:
     content = {
         standings.task: {
             name: Corpus(
@@ -51,7 +48,6 @@ def save_baseline(path: Path, tasks: list[Standings], tolerance: float) -> bool:
         for standings in tasks
     }
     write_files({path: json_bytes(Baseline(tolerance=tolerance, tasks=content).model_dump())})
-    return True
 
 
 def rounded_scores(corpus: CorpusStandings) -> dict[str, float]:

@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bench.report.comparisons import Difference, as_table, compare, different_pairs, wins_ties_losses
+from bench.report.comparisons import (
+    ALL_PAIRS,
+    Difference,
+    as_table,
+    compare,
+    different_pairs,
+    wins_ties_losses,
+)
 from bench.scoring.clustering import METRICS, contingency, encode
 from bench.stats.bootstrap import Bootstrap, Estimate
 from bench.stats.topics import intervals, permutation_p_values
@@ -27,6 +34,11 @@ class CorpusStandings:
     scores: pd.DataFrame
     missing: dict[str, str]
     tests: pd.DataFrame
+
+    @property
+    def is_too_small(self) -> bool:
+        """Whether the test of all pairs could not have found any difference."""
+        return bool(((self.tests["family"] == ALL_PAIRS) & (self.tests["verdict"] == "too few topics")).any())
 
 
 def corpus_standings(run: StoredRun, task: str, dataset: str, rows: pd.DataFrame) -> CorpusStandings:

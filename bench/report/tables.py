@@ -114,7 +114,10 @@ def overview_table(standings: Standings, datasets: Sequence[str], *, intervals: 
         )
     header = [name + " (synthetic)" * standings.corpora[name].about["synthetic"] for name in datasets]
     spread = ", ± half the 95% interval" if intervals else ""
-    return Table(["Model", *header], rows, f"Mean {standings.metric_name(*datasets)}{spread}. {MARKS}")
+    caption = f"Mean {standings.metric_name(*datasets)}{spread}. {MARKS}"
+    if small := [name for name in datasets if standings.corpora[name].is_too_small]:
+        caption += f" On {listed(small)} there are too few topics for any pair to differ."
+    return Table(["Model", *header], rows, caption)
 
 
 def corpus_table(standings: Standings, name: str) -> Table:

@@ -2,7 +2,7 @@
 
 from bench.report.across import Ranking
 from bench.report.blocks import listed
-from bench.report.comparisons import ALL_PAIRS, PLANNED, different_pairs
+from bench.report.comparisons import PLANNED, different_pairs
 from bench.report.standings import Standings
 from bench.stats import ALPHA
 from bench.stats.ranks import units_needed
@@ -44,7 +44,7 @@ def verdict(standings: Standings) -> str:
 def _on_one_corpus(standings: Standings, name: str) -> list[str]:
     corpus = standings.corpora[name]
     limit = "One corpus allows no test across corpora, so this says nothing of other text."
-    if corpus.tests.loc[corpus.tests["family"] == ALL_PAIRS, "verdict"].str.startswith("too few").any():
+    if corpus.is_too_small:
         return ["There are too few topics to test every pair of models.", limit]
     return [_peers(standings, list(corpus.scores.index[corpus.scores["top"]])), limit]
 

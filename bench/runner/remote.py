@@ -17,7 +17,7 @@ from bench.runner.worker import Pool
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 except ImportError as error:
-    raise InputError('--scheduler needs Dask. In a checkout, run: pip install ".[dask]"') from error
+    raise InputError("--scheduler needs Dask: pip install 'biplsas-bench[dask]'") from error
 
 CONNECT_SECONDS = 15
 

@@ -13,6 +13,8 @@ from bench.rouge import Mode
 from bench.text.settings import TextSettings
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
+# The keys that a suite takes from its task's built-in suite, unless it gives them.
+INHERITED = ("metric", "seeds", "clusters", "topics", "exclude", "text", "corpus")
 
 ClusterCount = PositiveInt | Literal["true"]
 Sample = PositiveInt | Literal["all"]
@@ -47,7 +49,7 @@ class CorpusSettings(Strict):
 
 
 class Section(Strict):
-    """One task's part of a suite. A key that is left out takes the value in the task's built-in suite."""
+    """One task's part of a suite."""
 
     models: list[str] | None = None
     datasets: list[str] | None = None
@@ -90,7 +92,8 @@ def load_suite(name: str | Path) -> Suite:
     content = {"title": path.stem} | _read(path)
     for task in ("clustering", "summarization"):
         if isinstance(section := content.get(task), dict):
-            content[task] = _with_defaults(section, _read(BUILT_IN[task])[task])
+            built_in = _read(BUILT_IN[task])[task]
+            content[task] = _merged({key: built_in[key] for key in INHERITED}, section)
     suite = validated(Suite, content, str(path))
     if not suite.sections:
         raise InputError(f"{path} has neither a [clustering] nor a [summarization] table.")
@@ -127,10 +130,11 @@ def _is_type_name(part: str | int) -> bool:
     return isinstance(part, str) and ("[" in part or part.startswith("constrained-"))
 
 
-def _with_defaults(section: dict[str, Any], built_in: dict[str, Any]) -> dict[str, Any]:
-    inherited = {key: built_in[key] for key in ("metric", "seeds", "clusters", "topics", "exclude")}
-    text = section.get("text", {})
-    return inherited | section | {"text": built_in["text"] | text if isinstance(text, dict) else text}
+def _merged(defaults: Any, given: Any) -> Any:
+    """Tables are merged key by key, and any other value replaces its default."""
+    if not (isinstance(defaults, dict) and isinstance(given, dict)):
+        return given
+    return defaults | {key: _merged(defaults.get(key), value) for key, value in given.items()}
 
 
 def _read(path: Path) -> dict[str, Any]:

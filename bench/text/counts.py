@@ -38,6 +38,7 @@ def problem_from_texts(
     kept = _kept_terms(per_document, settings)
     return Problem(
         X=_columns(per_document, kept),
+        language=settings.language,
         terms=tuple(vectorizer.get_feature_names_out()[kept]),
         texts=tuple(encodable(each if isinstance(each, str) else " ".join(each)) for each in documents),
         sentences=Sentences(_columns(per_sentence, kept), lines, document, position),

@@ -92,6 +92,13 @@ def test_sweeps_show_means_and_an_oracle_apart(cli, plugin, folder):
     assert "m has NMI 0.000" in text
 
 
+def test_a_closed_pipe_loses_no_output_file(spawn, folder):
+    command = spawn("--data tickets.csv --models random --out out")
+    command.stdout.close()
+    command.wait()
+    assert len(pd.read_csv("out/results.csv")) == 5
+
+
 def test_list(cli):
     done = cli("list")
     assert done.status == 0
