@@ -9,7 +9,13 @@ from rich.console import Console
 
 from bench.contracts.errors import FAILED_RUN, REGRESSION
 from bench.gate import outputs
-from bench.gate.baseline import TOLERANCE, load_baseline, require_same_setup, save_baseline
+from bench.gate.baseline import (
+    TOLERANCE,
+    load_baseline,
+    require_replaceable,
+    require_same_setup,
+    save_baseline,
+)
 from bench.gate.changes import changes, failing
 from bench.report import sections, standings
 from bench.report.files import report_files
@@ -17,7 +23,6 @@ from bench.report.markdown import markdown
 from bench.report.terminal import plain_console, show
 from bench.runner.experiment import Experiment
 from bench.store import runs
-from bench.store.folders import require_writable, require_writable_file
 from bench.suites.options import Options, parse_options
 from bench.suites.plan import make_plan
 
@@ -64,9 +69,10 @@ def execute(
     plan = make_plan(options)
     out = options.out or (reports and reports / plan.name)
     if out:
-        require_writable(out)
+        inputs = [venue.settings.path for task in plan.tasks for venue in task.venues]
+        runs.require_room(out, filter(None, [*inputs, *options.outputs.values()]))
     if options.save_baseline:
-        require_writable_file(options.save_baseline)
+        require_replaceable(options.save_baseline)
     experiment = Experiment(plan, options, command, progress)
     if baseline:
         require_same_setup(baseline, experiment.manifest)
@@ -95,8 +101,11 @@ def execute(
         if options.save_baseline and status:  # a model that failed would go unguarded from then on
             remarks.append(f"Because of the failures, did not write {options.save_baseline}")
         elif options.save_baseline:
-            save_baseline(options.save_baseline, tasks, tolerance)
-            remarks.append(f"Wrote {options.save_baseline}")
+            unguarded = save_baseline(options.save_baseline, tasks, tolerance)
+            remarks.append(
+                f"Wrote {options.save_baseline}"
+                + f"; skipped, so not in it: {', '.join(unguarded)}" * bool(unguarded)
+            )
     finally:
         show([*sections.brief(tasks, screen.width), *findings], screen)
     for remark in remarks:

@@ -14,6 +14,8 @@ from posixpath import join
 from urllib.parse import quote
 
 from bench.contracts import File, InputError
+from bench.readers.archives import read_limited
+from bench.readers.decoding import require_size
 
 _FAULTS = (
     ValueError,
@@ -92,13 +94,15 @@ def read_archive(path: Path, pattern: str) -> dict[str, str]:
 
 def _zip_members(path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(path) as archive:
+        require_size(sum(member.file_size for member in archive.infolist()), f"{path}, unpacked,")
         for name in filter(wanted.fullmatch, archive.namelist()):
             yield name, archive.read(name)
 
 
 def _tar_members(path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
     # tarfile alone stops before gzip's checksum, so it can take a damaged archive for a short one.
-    data = gzip.decompress(path.read_bytes())
+    with gzip.open(path) as packed:
+        data = read_limited(packed)
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         for member in archive:
             name = member.name.removeprefix("./")

@@ -34,6 +34,14 @@ class Corpus:
     def __post_init__(self) -> None:
         if (self.texts is None) == (self.counts is None):
             raise InputError("A corpus needs either texts or counts.")
+        if self.texts is not None:
+            object.__setattr__(self, "texts", tuple(self.texts))
+            for text in (each for each in self.texts if not isinstance(each, str)):
+                raise InputError(f"A text must be a string, not {text!r:.40}.")
+        else:
+            from scipy.sparse import csr_array
+
+            object.__setattr__(self, "counts", csr_array(self.counts))  # type: ignore[arg-type]
         if len(self.ids) == 0:
             object.__setattr__(self, "ids", range(1, len(self) + 1))
         for name in ("labels", "ids"):

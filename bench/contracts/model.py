@@ -61,7 +61,7 @@ class Declarations(TypedDict, total=False):
     setup: Callable[[], object]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
     """A registered model. Calling it calls the decorated function."""
 

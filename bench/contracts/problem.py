@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Task = Literal["clustering", "summarization"]
+COUNTS = ("n_clusters", "n_topics")
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,15 @@
 """The baseline file: each model's mean score on each corpus, one to a line."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import NonNegativeFloat
+from pydantic import Field
 
 from bench.contracts import InputError
+from bench.readers.decoding import read_bytes
 from bench.report.per_corpus import CorpusStandings
 from bench.report.standings import Standings
-from bench.store.folders import write_files
+from bench.store.folders import require_writable_file, write_files
 from bench.store.runs import json_bytes, read_versioned
 from bench.suites.suite import Strict, validated
 
@@ -25,29 +26,45 @@ class Corpus(Strict):
 
 class Baseline(Strict):
     format: int = FORMAT
-    tolerance: NonNegativeFloat = TOLERANCE
+    tolerance: Annotated[float, Field(ge=0, lt=1)] = TOLERANCE
     tasks: dict[str, dict[str, Corpus]]
 
 
 def load_baseline(path: Path) -> Baseline:
-    baseline = validated(Baseline, read_versioned(path, FORMAT, "a baseline"), str(path))
-    if not any(corpus.scores for corpora in baseline.tasks.values() for corpus in corpora.values()):
-        raise InputError(f"{path} holds no scores, so it could never fail.")
-    return baseline
+    return _with_scores(validated(Baseline, read_versioned(path, FORMAT, "a baseline"), str(path)), path)
 
 
-def save_baseline(path: Path, tasks: list[Standings], tolerance: float) -> None:
+def require_replaceable(path: Path) -> None:
+    """A slip of the hand must not turn the data or a model into a baseline."""
+    require_writable_file(path)
+    if path.exists() and path.stat().st_size and b'"tolerance"' not in read_bytes(path, limit=200):
+        raise InputError(f"{path} exists and is not a baseline. Remove it, or give another name.")
+
+
+def save_baseline(path: Path, tasks: list[Standings], tolerance: float) -> list[str]:
+    """Write it, and return the models that it cannot guard because they have no score."""
     content = {
         standings.task: {
-            name: Corpus(
-                setup=setup(standings.about, name),
-                scores=rounded_scores(corpus),
-            )
+            name: Corpus(setup=setup(standings.about, name), scores=rounded_scores(corpus))
             for name, corpus in sorted(standings.corpora.items())
         }
         for standings in tasks
     }
-    write_files({path: json_bytes(Baseline(tolerance=tolerance, tasks=content).model_dump())})
+    write_files(
+        {path: json_bytes(_with_scores(Baseline(tolerance=tolerance, tasks=content), path).model_dump())}
+    )
+    return [
+        model
+        for standings in tasks
+        for model in standings.about["models"]
+        if not any(model in corpus.scores for corpus in content[standings.task].values())
+    ]
+
+
+def _with_scores(baseline: Baseline, path: Path) -> Baseline:
+    if not any(corpus.scores for corpora in baseline.tasks.values() for corpus in corpora.values()):
+        raise InputError(f"The baseline {path} has no scores, so it could never fail.")
+    return baseline
 
 
 def rounded_scores(corpus: CorpusStandings) -> dict[str, float]:

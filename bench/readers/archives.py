@@ -7,11 +7,12 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from io import BytesIO, FileIO
+from io import BufferedIOBase, BytesIO, FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from bench.contracts import InputError
+from bench.readers.decoding import MAX_BYTES
 
 Wanted = Callable[[PurePosixPath], bool]
 Found = Iterator[tuple[PurePosixPath, bytes]]
@@ -37,7 +38,7 @@ def find_files(folder: Path, wanted: Wanted, *, skip: Wanted = lambda path: Fals
         try:
             with open_file() as stream:
                 if not is_archive:
-                    yield path, stream.read()
+                    yield path, read_limited(stream)
                     return
                 for name, open_member in _members(stream):
                     yield from visit(path / name.lstrip("/"), open_member, nesting + 1)
@@ -48,6 +49,16 @@ def find_files(folder: Path, wanted: Wanted, *, skip: Wanted = lambda path: Fals
 
     for file in loose_files(folder):
         yield from visit(PurePosixPath(file.relative_to(folder).as_posix()), partial(FileIO, file), 0)
+
+
+def read_limited(stream: BufferedIOBase | IO[bytes]) -> bytes:
+    """All of a stream, which may be unpacking far more than its file holds."""
+    pieces, size = [], 0
+    while piece := stream.read(2**24):
+        pieces.append(piece)
+        if (size := size + len(piece)) > MAX_BYTES:
+            raise OSError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
+    return b"".join(pieces)
 
 
 def loose_files(folder: Path) -> Iterator[Path]:
@@ -85,4 +96,4 @@ def _in_memory(open_member: Callable[..., IO[bytes] | None], member: object) -> 
     stream = open_member(member)
     assert stream is not None  # only regular files get here
     with stream:
-        return BytesIO(stream.read())
+        return BytesIO(read_limited(stream))

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib import metadata
-from importlib.machinery import PathFinder
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 from bench.store.digest import digest
 
 NUMERICAL = ("numpy", "scipy", "scikit-learn", "numba")
+_SUFFIXES = (*EXTENSION_SUFFIXES, ".py")  # in the order that Python tries them
 
 
 @dataclass
@@ -62,10 +63,10 @@ def dependencies(module: str | Path) -> Dependencies:
             if top != "bench" and not _is_installed(path):
                 found.editable.append(path)
             is_package = path.name == "__init__.py"
-            source = found.files[name.replace(".", "/") + ("/__init__.py" if is_package else ".py")] = (
-                path.read_bytes()
-            )
-            pending.extend(_imported(source, name if is_package else name.rpartition(".")[0]))
+            parents = name.split(".")[: None if is_package else -1]
+            source = found.files["/".join([*parents, path.name])] = path.read_bytes()
+            if path.suffix == ".py":
+                pending.extend(_imported(source, ".".join(parents)))
     return found
 
 
@@ -95,7 +96,10 @@ def _file(name: str, roots: list[Path]) -> Path | None:
     inner = name.split(".")[1:]
     for root in roots:
         base = root.joinpath(*inner)
-        for path in (base / "__init__.py", base.with_suffix(".py")):
+        for path in (
+            base / "__init__.py",
+            *(base.with_name(name.split(".")[-1] + each) for each in _SUFFIXES),
+        ):
             if path.is_file():
                 return path
     return None

@@ -22,25 +22,22 @@ def import_file(path: Path) -> ModuleType:
     if spec is None or not path.is_file():
         raise InputError(f"There is no plug-in file {path}.")
     module = sys.modules[name] = module_from_spec(spec)
-    with blamed(f"The plug-in {path}"), _neighbours_first(path.parent):
+    with blamed(f"The plug-in {path}"), neighbours_first(path):
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
 
 
 @contextmanager
-def _neighbours_first(folder: Path) -> Iterator[None]:
+def neighbours_first(plugin: Path | None) -> Iterator[None]:
     """Two plug-ins may each have a helper of the same name, and each must get its own."""
-    for name, module in list(sys.modules.items()):
-        top, file = (
-            name.partition(".")[0],
-            vars(module).get("__file__") if isinstance(module, ModuleType) else None,
-        )
-        is_namesake = file and _is_users(file) and not Path(file).is_relative_to(folder)
-        if (
-            is_namesake
-            and top not in ("bench", "__main__")
-            and ((folder / f"{top}.py").is_file() or (folder / top).is_dir())
-        ):
+    if plugin is None:
+        yield
+        return
+    folder = plugin.parent
+    neighbours = {each.name.partition(".")[0] for each in folder.iterdir()} - {"bench", "__main__"}
+    for name in [name for name in sys.modules if name.partition(".")[0] in neighbours]:
+        file = getattr(sys.modules[name], "__file__", None)
+        if file and _is_users(file) and not Path(file).is_relative_to(folder):
             del sys.modules[name]
     sys.path.insert(0, str(folder))
     try:

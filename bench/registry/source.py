@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +14,7 @@ import cloudpickle
 
 from bench.contracts import InputError, Model
 from bench.contracts.errors import unknown
+from bench.contracts.problem import COUNTS
 from bench.registry.estimators import wrap
 from bench.registry.imports import Dependencies, dependencies
 from bench.registry.plugins import import_file, import_module
@@ -47,26 +49,35 @@ class Source:
             return cls.of(module, names[0])
         return cls(pickled=cloudpickle.dumps(model))
 
-    def load(self, scratch: Path) -> Model:
-        """Import the model where it is. If its files are not there as they were, use their copies."""
-        if self.pickled:
-            model: Model = cloudpickle.loads(self.pickled)
-            return model
-        path = self.path
-        here = dependencies(path or self.module) if self.files else Dependencies()
+    @cached_property
+    def mentions(self) -> list[str]:
+        """The counts that are named anywhere in code other than ours."""
+        return [name for name in COUNTS if any(name.encode() in code for code in self.files.values())]
+
+    def available(self, scratch: Path) -> Source:
+        """This source, or if its files are not here as they were, one that points at copies of them."""
+        here = dependencies(self.path or self.module) if self.files else Dependencies()
         for file in here.editable:
             # Python misses a second edit within the same second; stale bytecode would then spoil the cache.
             with suppress(OSError):
                 Path(cache_from_source(str(file))).unlink()
-        if any(here.files.get(name) != code for name, code in self.files.items()):
-            root = scratch / str(self.digest)
-            for name, code in self.files.items():
+        if all(here.files.get(name) == code for name, code in self.files.items()):
+            return self
+        root = scratch / str(self.digest)
+        for name, code in self.files.items():
+            if not (root / name).exists():  # another model of the same file may be using it
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_bytes(code)
-            path = path and root / path.name
-            if not path:
-                sys.path.insert(0, str(root))
-        module = import_file(path) if path else import_module(self.module)
+        if self.path:
+            return replace(self, path=root / self.path.name)
+        sys.path.insert(0, str(root))
+        return self
+
+    def load(self) -> Model:
+        if self.pickled:
+            model: Model = cloudpickle.loads(self.pickled)
+            return model
+        module = import_file(self.path) if self.path else import_module(self.module)
         return as_model(module, self.attribute, f"{self.module}:{self.attribute}")
 
 

@@ -25,7 +25,7 @@ class Ranking:
 
 
 def rankings(task: str, about: dict[str, Any], corpora: Mapping[str, CorpusStandings]) -> list[Ranking]:
-    """The largest complete block of models × corpora, then others that bring in a further model or corpus."""
+    """The largest complete block that has the model under test, then others that add a model or corpus."""
     scored = {name: each for name, each in corpora.items() if not each.scores.empty}
     counted = [name for name, each in scored.items() if not each.about["aside"]] or list(scored)
     covered = {
@@ -35,10 +35,13 @@ def rankings(task: str, about: dict[str, Any], corpora: Mapping[str, CorpusStand
     for names in filter(None, covered.values()):
         independent = [name for name in names if scored[name].about["related"] not in names]
         blocks.append(([model for model in covered if set(independent) <= set(covered[model])], independent))
+
+    def priority(block: tuple[list[str], list[str]]) -> tuple[bool, bool, int]:
+        models, names = block
+        return len(models) > 1, about["against"] in models, len(models) * len(names)
+
     found: list[Ranking] = []
-    for models, names in sorted(
-        blocks, key=lambda block: (len(block[0]) > 1, len(block[0]) * len(block[1])), reverse=True
-    ):
+    for models, names in sorted(blocks, key=priority, reverse=True):
         has_new_model = set(models).difference(*(each.table.index for each in found))
         has_new_corpus = set(names).difference(*(each.datasets for each in found))
         if not found or (len(models) > 1 and (has_new_model or has_new_corpus)):

@@ -6,6 +6,7 @@ from math import isnan, nan
 
 import pandas as pd
 
+from bench.readers.messages import counted
 from bench.report.across import Ranking
 from bench.report.blocks import BLANK, Cell, Table, listed, number, p_value
 from bench.report.comparisons import ALL_PAIRS, PLANNED
@@ -38,7 +39,10 @@ def ranking_table(standings: Standings, ranking: Ranking) -> Table:
         for place, model in enumerate(table.index, start=1)
     ]
     caption = [f"Means over {corpora(n)}: {listed(ranking.datasets)}. Seconds are per fit, on one core."]
-    if n > 1:
+    if n == 1:
+        about = standings.corpora[ranking.datasets[0]].about
+        caption.append(f"Ranked at {about['n_clusters']} document clusters.")
+    else:
         caption.append(f"{TOP} counts the corpora on which a model is not significantly worse than the best.")
     if "start_nmi" in columns:
         caption.append("Start is the NMI of the labels that a model began from.")
@@ -72,7 +76,7 @@ def planned_table(standings: Standings, ranking: Ranking) -> Table | None:
     method = (
         f"Wilcoxon signed-rank tests over {corpora(n)}" if n > 1 else f"Paired {tests['test'].iloc[0]} tests"
     )
-    caption = f"{method}, with Holm's correction for the {len(rows)} comparisons named in advance."
+    caption = f"{method}, with Holm's correction for the {counted(len(rows), 'comparison')} named in advance."
     if 1 < n < units_needed(len(rows)):
         caption += f" They need at least {units_needed(len(rows))} corpora to reach significance."
     return Table(

@@ -36,6 +36,8 @@ def verdict(standings: Standings) -> str:
                 f"{leads}, with mean rank {best['mean_rank']:.2f} of {len(ranking.table)} and mean {score}."
             ]
             sentences += _across(standings, ranking)
+    if unranked := [model for model in standings.about["models"] if model not in ranking.table.index]:
+        sentences.append(f"Not in this ranking, for lack of results: {_titles(standings, unranked)}.")
     if standings.about["seeds"] == 1:
         sentences.append("With one seed, the variation between seeds could not be measured.")
     return " ".join(sentences)
@@ -85,7 +87,7 @@ def _across(standings: Standings, ranking: Ranking) -> list[str]:
 def _peers(standings: Standings, group: list[str]) -> str:
     """``group`` is the leader and all who do not differ significantly from it."""
     if len(group) == 1:
-        return "It is significantly better than every other model."
+        return "It is significantly better than every other ranked model."
     return f"{_titles(standings, group[1:])} cannot be told apart from {standings.title(group[0])}."
 
 

@@ -6,12 +6,13 @@ import pickle
 import signal
 import sys
 import traceback
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bench.contracts import Model, Problem, Skip
+from bench.registry.plugins import neighbours_first
 from bench.registry.source import Source
 from bench.runner.calling import WrongOutput, fit
 from bench.runner.messages import Job, Outcome, send
@@ -21,10 +22,16 @@ class Child:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._models: dict[str, tuple[Model, dict[str, Any]]] = {}
+        self._plugins: dict[str, Path | None] = {}
+        self._plugin: Path | None = None
+        self._imports = ExitStack()
         self._problem: Problem
 
     def load_model(self, name: str, source: Source, parameters: bytes) -> Outcome:
-        model = source.load(self._scratch)
+        source = source.available(self._scratch)
+        self._plugins[name] = source.path
+        self._import_for(name)
+        model = source.load()
         if model.setup:
             model.setup()
         self._models[name] = model, pickle.loads(parameters)
@@ -35,6 +42,7 @@ class Child:
         return Outcome("ok")
 
     def fit(self, job: Job) -> Outcome:
+        self._import_for(job.model)
         model, parameters = self._models[job.model]
         problem = replace(self._problem, n_clusters=job.n_clusters, n_topics=job.n_topics, seed=job.seed)
         prediction, seconds = fit(model, problem, parameters)
@@ -51,6 +59,13 @@ class Child:
             traceback.print_exc()
             return Outcome("error", " ".join(f"{type(error).__name__}: {error}".split())[:500])
         return outcome
+
+    def _import_for(self, name: str) -> None:
+        """A model may import its helpers only when it is called."""
+        if self._plugins[name] != self._plugin:
+            self._plugin = self._plugins[name]
+            self._imports.close()
+            self._imports.enter_context(neighbours_first(self._plugin))
 
 
 def serve() -> None:

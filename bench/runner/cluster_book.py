@@ -12,7 +12,7 @@ from bench.readers.own import read_labels
 from bench.runner.grid import Run
 from bench.runner.prepared import Item
 from bench.scoring.clustering import contingency, encode, nmi, score
-from bench.store.runs import run_column
+from bench.store.runs import as_typed, run_column
 from bench.text.description import keyness, top_words
 
 EXAMPLE_CLUSTERS = 30
@@ -62,7 +62,7 @@ class ClusterBook:
             raise InputError(
                 f"{path} has {len(labels)} labels for {len(wanted)} documents. Add an id column."
             )
-        by_id = dict(zip(ids or wanted, labels, strict=True))
+        by_id = dict(zip(map(as_typed, ids) if ids else wanted, labels, strict=True))
         if missing := [each for each in wanted if each not in by_id]:
             raise InputError(
                 f"{path} has no label for {counted(len(missing), 'document')}: {first_few(missing)}."

@@ -99,7 +99,7 @@ class Experiment:
 
     def _stage(self, plan: TaskPlan, venue: Venue) -> _Stage:
         prepared = prepare(venue, plan, data_folder(), self._cache)
-        about = manifest.describe_corpus(venue, prepared)
+        about = manifest.describe_corpus(plan, venue, prepared)
         show_text = self._options.show_restricted or not venue.dataset.restricted
         book: ClusterBook | SummaryBook
         if plan.task == "clustering":
@@ -114,7 +114,8 @@ class Experiment:
         if venue.entry is None:  # users should learn of trouble with their own data before the wait
             for note in about["notes"]:
                 self._console.print(f"{venue.dataset.name}: {note}")
-        return _Stage(venue.dataset, book, list(grid.runs(plan, venue, prepared)), about, given)
+        runs = grid.runs(plan, venue, prepared, sum(len(stage.runs) for stage in self._stages))
+        return _Stage(venue.dataset, book, list(runs), about, given)
 
     def _outcomes(self, places: list[tuple[_Stage, Run]]) -> Generator[tuple[int, Outcome, bool], None, None]:
         fitted = []

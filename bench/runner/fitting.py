@@ -5,11 +5,12 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from bench.contracts.problem import COUNTS
 from bench.runner.dispatch import dispatch
 from bench.runner.grid import Run
 from bench.runner.messages import Job, Outcome, Supplies
 from bench.store.cache import Cache
-from bench.store.digest import digest
+from bench.store.digest import digest, is_plain
 
 # Raise it when a change to the harness alters what a model is given or what is kept of its answer.
 CACHE_VERSION = 1
@@ -44,20 +45,14 @@ def outcomes(
 
 
 def _key(run: Run) -> str | None:
-    source, model = run.contender.source, run.contender.model
-    if source is None or source.digest is None:
+    """None where a change could go unseen, as in a function that is given as a parameter."""
+    source, model, parameters = run.contender.source, run.contender.model, run.contender.parameters
+    if source is None or source.digest is None or not is_plain(parameters):
         return None
+    # A plug-in might read a count that it does not declare.
+    counts = [getattr(run, name) for name in COUNTS if name in model.uses or name in source.mentions]
     problem = run.item.view(model.filters).key
-    return digest(
-        CACHE_VERSION,
-        source.digest,
-        model.task,
-        model.name,
-        run.contender.parameters,
-        problem,
-        run.counts,
-        run.seed,
-    )
+    return digest(CACHE_VERSION, source.digest, model.task, model.name, parameters, problem, counts, run.seed)
 
 
 def _job(run: Run, supplies: Supplies) -> Job:

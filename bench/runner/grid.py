@@ -11,6 +11,8 @@ from bench.suites.corpora import Venue
 from bench.suites.plan import TaskPlan
 from bench.suites.suite import ClusterCount
 
+MAX_RUNS = 500_000
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -34,14 +36,21 @@ class Run:
         )
 
 
-def headline_counts(venue: Venue, prepared: Prepared) -> tuple[int, int]:
+def headline_counts(plan: TaskPlan, venue: Venue, prepared: Prepared) -> tuple[int, int]:
+    """The counts that are ranked, fixed in advance: the suite's if they are run at all, or else the first."""
     assert venue.settings.clusters
     assert venue.settings.topics
-    return _number(venue.settings.clusters, prepared), venue.settings.topics
+    clusters, topics = _number(venue.settings.clusters, prepared), venue.settings.topics
+    asked = [_number(each, prepared) for each in plan.clusters]
+    return (
+        asked[0] if asked and clusters not in asked else clusters,
+        plan.topics[0] if plan.topics and topics not in plan.topics else topics,
+    )
 
 
-def runs(plan: TaskPlan, venue: Venue, prepared: Prepared) -> Iterator[Run]:
-    headline = clusters, topics = headline_counts(venue, prepared)
+def runs(plan: TaskPlan, venue: Venue, prepared: Prepared, planned: int) -> Iterator[Run]:
+    """``planned`` counts the runs on the corpora before this one."""
+    headline = clusters, topics = headline_counts(plan, venue, prepared)
     asked = list(
         product([_number(each, prepared) for each in plan.clusters] or [clusters], plan.topics or [topics])
     )
@@ -50,15 +59,25 @@ def runs(plan: TaskPlan, venue: Venue, prepared: Prepared) -> Iterator[Run]:
         raise InputError(f"{venue.dataset.name} has {n_documents} documents, too few for {most} clusters.")
     swept = [(_number(each, prepared), topics) for each in plan.section.sweep.clusters]
     swept += [(clusters, each) for each in plan.section.sweep.topics]
-    for item, contender in product(prepared.items, plan.contenders):
+    grids = {}
+    for contender in plan.contenders:
         model = contender.model
         is_swept = not (plan.clusters or plan.topics or contender.name in plan.section.references)
         counts = dict.fromkeys(
             (k if "n_clusters" in model.uses else clusters, t if "n_topics" in model.uses else topics)
             for k, t in ([headline] if contender.outputs else asked + swept * is_swept)
         )
-        lacking = obstacle(model, item.whole.problem)
-        for (k, t), seed in product(counts, range(1 if model.deterministic else plan.section.seeds)):
+        grids[contender] = counts, 1 if model.deterministic else plan.section.seeds
+    if (
+        planned + len(prepared.items) * sum(len(counts) * seeds for counts, seeds in grids.values())
+        > MAX_RUNS
+    ):
+        raise InputError(
+            f"The grid has more than {MAX_RUNS:,} runs. Use fewer seeds, counts, models or corpora."
+        )
+    for item, (contender, (counts, seeds)) in product(prepared.items, grids.items()):
+        lacking = obstacle(contender.model, item.whole.problem)
+        for (k, t), seed in product(counts, range(seeds)):
             too_many = f"{k} clusters are more than the {n_documents} documents" if k > n_documents else ""
             yield Run(item, contender, k, t, seed, (k, t) == headline, lacking or too_many)
 

@@ -52,8 +52,11 @@ def describe_task(plan: TaskPlan, absent: Mapping[str, str]) -> dict[str, Any]:
     return about
 
 
-def describe_corpus(venue: Venue, prepared: Prepared) -> dict[str, Any]:
+def describe_corpus(plan: TaskPlan, venue: Venue, prepared: Prepared) -> dict[str, Any]:
     dataset, settings = venue.dataset, venue.settings
+    is_comparable = prepared.complete and settings.sample == "all"
+    if plan.task == "summarization":
+        is_comparable &= plan.budget is None and rouge_settings(plan.section) == ("perl", True)
     reasons = {
         "synthetic": dataset.synthetic,
         "an incomplete copy": not prepared.complete,
@@ -65,10 +68,10 @@ def describe_corpus(venue: Venue, prepared: Prepared) -> dict[str, Any]:
             for name in ("title", "credit", "terms", "related", "synthetic", "restricted")
         },
         **prepared.facts,
-        **dict(zip(("n_clusters", "n_topics"), headline_counts(venue, prepared), strict=True)),
+        **dict(zip(("n_clusters", "n_topics"), headline_counts(plan, venue, prepared), strict=True)),
         "metric": settings.metric,
         "aside": next((reason for reason, applies in reasons.items() if applies), ""),
-        "published": settings.published if prepared.complete and settings.sample == "all" else {},
+        "published": settings.published if is_comparable else {},
         "fingerprint": prepared.fingerprint,
         "notes": list(prepared.notes),
     }

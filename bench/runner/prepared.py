@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -190,13 +191,16 @@ def _documents(corpus: Corpus, settings: TextSettings) -> Prepared:
         raise InputError("Every document has a label of its own, so there are no classes to find.")
     problem = document_problem(corpus, settings)
     view = View(problem, digest(problem))
+    notes = document_notes(corpus, problem)
+    if len(corpus) >= 5 * len(classes) and len(list(groupby(corpus.labels or ()))) == len(classes):
+        notes.append("The documents are sorted by class. Shuffle them if a model depends on their order.")
     facts = {"documents": len(corpus), "classes": len(classes), "vocabulary": int(problem.X.shape[1])}
     if problem.sentences:
         facts["sentences"] = len(problem.sentences)
     return Prepared(
         [Item("", view, view, corpus.ids, labels=corpus.labels or ())],
         facts=facts,
-        notes=document_notes(corpus, problem),
+        notes=notes,
     )
 
 

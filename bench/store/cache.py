@@ -3,6 +3,7 @@
 import pickle
 import zlib
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,28 @@ from bench.contracts import InputError
 from bench.store.folders import write_files
 
 T = TypeVar("T")
+
+
+_CLASSES = {
+    "bench.contracts.corpus": {"Corpus", "Topic", "TopicSet"},
+    "bench.contracts.model": {"Prediction"},
+    "bench.contracts.problem": {"Budget", "Problem", "Sentences"},
+    "bench.runner.messages": {"Outcome"},
+    "bench.runner.prepared": {"Item", "Prepared", "View"},
+    "numpy": {"dtype", "ndarray"},
+    "numpy._core.multiarray": {"_reconstruct", "scalar"},
+    "numpy._core.numeric": {"_frombuffer"},
+    "scipy.sparse._csr": {"csr_array"},
+}
+
+
+class _DataOnly(pickle.Unpickler):
+    """An entry can hold arrays and our own records, but cannot name code to run."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if name not in _CLASSES.get(module, ()):
+            raise pickle.UnpicklingError(f"{module}.{name}")
+        return super().find_class(module, name)
 
 
 class Cache:
@@ -26,7 +49,9 @@ class Cache:
             return None
         try:
             content = (self._folder / key[:2] / key).read_bytes()
-            return pickle.loads(content[4:]) if content[:4] == _checksum(key, content[4:]) else None
+            return (
+                _DataOnly(BytesIO(content[4:])).load() if content[:4] == _checksum(key, content[4:]) else None
+            )
         except Exception:  # unreadable for whatever reason, so it is computed again
             return None
 

@@ -17,12 +17,23 @@ def digest(*values: object) -> str:
     return state.hexdigest()[:32]
 
 
+def is_plain(value: object) -> bool:
+    """Whether the value is only data, so that its digest sees all of it."""
+    if isinstance(value, Mapping | list | tuple):
+        return all(map(is_plain, value.values() if isinstance(value, Mapping) else value))
+    return value is None or isinstance(value, str | int | float | np.number) or _is_numeric(value)
+
+
 def files_digest(paths: list[Path]) -> str:
     contents = []
     for path in paths:
         with path.open("rb") as file:
             contents.append((path.name, hashlib.file_digest(file, "sha256").digest()))
     return digest(contents)
+
+
+def _is_numeric(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
 
 
 def _pieces(value: object) -> Iterator[bytes]:
@@ -39,8 +50,9 @@ def _pieces(value: object) -> Iterator[bytes]:
     elif isinstance(value, Mapping):
         yield from _pieces(sorted(value.items(), key=lambda item: str(item[0])))
     elif isinstance(value, np.ndarray):
-        is_numeric = value.dtype.kind in "biuf"
-        yield from _pieces((value.shape, value.astype("<f8").tobytes() if is_numeric else value.tolist()))
+        yield from _pieces(
+            (value.shape, value.astype("<f8").tobytes() if _is_numeric(value) else value.tolist())
+        )
     elif isinstance(value, csr_array):
         yield from _pieces((tuple(map(int, value.shape)), value.indptr, value.indices, value.data))
     elif is_dataclass(value) and type(value).__module__.startswith("bench."):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import pandas as pd
 
 from bench.contracts import InputError
 from bench.scoring import METRIC_NAMES
-from bench.store.folders import write_files
+from bench.store.folders import require_writable, write_files
 
 FORMAT = 1
 
@@ -35,6 +35,8 @@ _EXTRA_COLUMNS: dict[str, dict[str, Any]] = {
     "summarization": {},
 }
 ORACLE = "oracle"  # the model in rows that hold the extractive ceiling
+_OWN_NAMES = ("results.csv", "significance.csv", "examples.json", "manifest.json", "predictions")
+_FORMULA = re.compile(r"(?![-+]?[\d.]+(e[-+]?\d+)?$)'*(\s*[-=+@]|[\t\r])")  # a plain number is none
 _UNSAFE = re.compile(r'[\0-\x1f/\\:*?"<>|%]')  # in a file name, on some system
 FAILURES = ("error", "timeout", "crashed")
 
@@ -66,6 +68,15 @@ def results_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
     table = pd.DataFrame(rows)
     types = _column_types(table["task"].unique())
     return table.reindex(columns=list(types)).astype(types)
+
+
+def require_room(folder: Path, inputs: Iterable[Path]) -> None:
+    """The folder must be writable, and no input may be where a file of the run will go."""
+    require_writable(folder)
+    taken = [(folder / name).resolve() for name in {*_earlier_files(folder), *_OWN_NAMES}]
+    for path in inputs:
+        if any(map(path.resolve().is_relative_to, taken)):
+            raise InputError(f"The output would overwrite the input {path}. Give another --out.")
 
 
 def save(folder: Path, run: StoredRun, others: Mapping[str, bytes]) -> None:
@@ -130,7 +141,25 @@ def json_bytes(value: object) -> bytes:
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    return table.to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return _with_text(table, _defuse).to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
+
+
+def as_typed(text: str) -> str:
+    """A cell of ours, without the apostrophe that :func:`csv_bytes` gave it."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def _defuse(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    def changed(cell: object) -> object:
+        return change(cell) if isinstance(cell, str) else cell
+
+    texts = {str(name): table[name].map(changed) for name, kind in table.dtypes.items() if kind.kind in "OU"}
+    return table.assign(**texts).rename(columns=change)
 
 
 def _column_types(tasks: Iterable[str]) -> dict[str, Any]:
@@ -140,10 +169,9 @@ def _column_types(tasks: Iterable[str]) -> dict[str, Any]:
     return types
 
 
-def _read_csv(path: Path, types: dict[str, Any], n_rows: int, **options: Any) -> pd.DataFrame:
-    table: pd.DataFrame = pd.read_csv(
-        path, usecols=list(types), dtype=types, keep_default_na=False, **options
-    )
+def _read_csv(path: Path, types: dict[str, Any], n_rows: int) -> pd.DataFrame:
+    stored = {_defuse(name): kind for name, kind in types.items()}
+    table = _with_text(pd.read_csv(path, usecols=list(stored), dtype=stored, keep_default_na=False), as_typed)
     if len(table) != n_rows:
         raise ValueError(f"expected {n_rows} rows, found {len(table)}")
     return table

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from bench.contracts import Corpus, Dataset, InputError, Task, TopicSet
 from bench.contracts.errors import unknown
 from bench.readers.archives import loose_files
 from bench.registry.catalogue import Catalogue, Entry
+from bench.registry.imports import version
 from bench.store.digest import digest, files_digest
 from bench.suites.options import Options
 from bench.suites.suite import CorpusSettings, Section
@@ -51,19 +51,22 @@ def default_names(task: Task, section: Section, catalogue: Catalogue) -> list[st
     return list(dict.fromkeys([*listed, *(name for name, entry in entries.items() if entry.plugged_in)]))
 
 
-def registered(task: Task, name: str, section: Section, catalogue: Catalogue) -> Venue:
+def registered(task: Task, name: str, section: Section, catalogue: Catalogue, options: Options) -> Venue:
     settings = section.corpus.get(name, CorpusSettings())
     if settings.path:
-        return _own(task, name, settings.path, settings)
+        return _own(task, name, settings.path, settings, options)
     if name not in catalogue.datasets[task]:
+        if Path(name[:200]).exists():
+            raise InputError(f"--datasets takes the ids of corpora. For a file of your own: --data {name}")
         raise unknown(f"{task} corpus", name, catalogue.datasets[task])
     entry = catalogue.datasets[task][name]
     return Venue(entry.value, settings, entry)
 
 
-def own_data(task: Task, name: str, options: Options) -> Venue:
-    columns = options.model_dump(include={"text_column", "label_column", "id_column"})
-    return _own(task, name, options.data[name], CorpusSettings(**columns))
+def own_data(task: Task, name: str, section: Section, catalogue: Catalogue, options: Options) -> Venue:
+    """Settings under a registered corpus's name are not meant for a file that happens to share it."""
+    settings = None if name in catalogue.datasets[task] else section.corpus.get(name)
+    return _own(task, name, options.data[name], settings or CorpusSettings(), options)
 
 
 def task_of(source: Any) -> Task:
@@ -78,10 +81,13 @@ def how_to_get(dataset: Dataset, root: Path) -> str:
     return f"To get it: python -m bench --suite {dataset.task} --datasets {dataset.name} --download"
 
 
-def _own(task: Task, name: str, source: Any, settings: CorpusSettings) -> Venue:
-    title = source.name if isinstance(source, Path) else "your data"
+def _own(task: Task, name: str, source: Any, settings: CorpusSettings, options: Options) -> Venue:
+    columns = options.model_dump(include={"text_column", "label_column", "id_column"}, exclude_none=True)
+    path = source if isinstance(source, Path) else None
+    settings = settings.model_copy(update=columns | {"path": path})
+    loader = partial(_read, task, source, settings)
     return Venue(
-        Dataset(name=name, task=task, title=title, loader=partial(_read, task, source, settings)), settings
+        Dataset(name=name, task=task, title=path.name if path else "Your data", loader=loader), settings
     )
 
 

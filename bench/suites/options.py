@@ -3,15 +3,17 @@
 import ast
 import os
 from collections.abc import Iterable, Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BeforeValidator, Field, InstanceOf, NonNegativeFloat, PositiveFloat, PositiveInt
+import numpy as np
+from pydantic import BeforeValidator, Field, InstanceOf, PositiveFloat, PositiveInt
 
 from bench.contracts import Budget, InputError, Model
 from bench.contracts.errors import unknown
 from bench.rouge import Mode
-from bench.suites.suite import ClusterCount, M, Sample, Strict, validated
+from bench.suites.suite import ClusterCount, M, Sample, Strict, TopicCount, validated
 
 T = TypeVar("T")
 Criterion = Literal["held-out", "aic", "bic"]
@@ -55,14 +57,19 @@ def _literal(text: str) -> Any:
 def _named_data(value: Any) -> dict[str, Any]:
     """Files go by their stem, and data in memory by its key in a dict or else as "data"."""
     if isinstance(value, Mapping):
-        return dict(value)
+        is_columns = any(
+            isinstance(each, list) and all(map(np.isscalar, each[:1])) for each in value.values()
+        )
+        named = {"data": value} if is_columns else dict(value)
+        return {name: Path(each) if isinstance(each, str) else each for name, each in named.items()}
     values = value if isinstance(value, list) else [value]
     if not all(isinstance(each, str | os.PathLike) for each in values):
         return {"data": value}
-    named = {
-        Path(each).resolve().stem if Path(each).is_file() else Path(each).resolve().name: Path(each)
-        for each in values
-    }
+    for missing in filterfalse(os.path.exists, map(os.path.expanduser, values)):
+        hint = " From Python, texts go in a pair: (texts, labels)." if " " in missing else ""
+        raise InputError(f"There is no file or folder {missing:.200}.{hint}")
+    paths = [Path(each).expanduser() for each in values]
+    named = {path.stem if path.is_file() else path.resolve().name: path for path in paths}
     if len(named) < len(values):
         raise ValueError("two of the files have the same name; rename one")
     return named
@@ -99,7 +106,7 @@ class Options(TextOptions):
     label_column: str | None = None
     outputs: Annotated[dict[str, Path], BeforeValidator(_assignments)] = {}
     clusters: Listed[ClusterCount] | None = None
-    topics: Listed[PositiveInt] | None = None
+    topics: Listed[TopicCount] | None = None
     seeds: PositiveInt | None = None
     sample: Sample | None = None
     drop_duplicates: bool = False
@@ -115,12 +122,12 @@ class Options(TextOptions):
     show_restricted: bool = False
     baseline: Path | None = None
     save_baseline: Path | None = None
-    tolerance: NonNegativeFloat | None = None
+    tolerance: Annotated[float, Field(ge=0, lt=1)] | None = None
 
 
 class UseOptions(TextOptions):
     model: str | None = None
-    topics: PositiveInt | None = None
+    topics: TopicCount | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
 

@@ -47,6 +47,9 @@ def make_plan(options: Options) -> Plan:
     own = {name: corpora.task_of(source) for name, source in options.data.items()}
     name = options.suite or next(iter(own.values()), "clustering")
     suite = load_suite(name)
+    if len(set(own.values())) > len(suite.sections):
+        kinds = ", ".join(f"{name} is for {task}" for name, task in own.items())
+        raise InputError(f"Run each task's data by itself: {kinds}.")
     catalogue = Catalogue([*suite.plugins, *options.plugin])
     venues = {task: found for task, found in _venues(suite, catalogue, options, own).items() if found}
     contenders = entrants.with_parameters(_contenders(suite, list(venues), catalogue, options), options.set)
@@ -77,7 +80,7 @@ def _venues(
     suite: Suite, catalogue: Catalogue, options: Options, own: dict[str, Task]
 ) -> dict[Task, list[Venue]]:
     def find(task: Task, name: str) -> Venue:
-        return corpora.registered(task, name, suite.sections[task], catalogue)
+        return corpora.registered(task, name, suite.sections[task], catalogue, options)
 
     if options.datasets or own:
         venues = _wherever_known(options.datasets or [], list(suite.sections), find)
@@ -91,7 +94,7 @@ def _venues(
             raise InputError(f"Your data has the same name as the corpus {name}; rename the file.")
         # A suite with one task reads the data as its own kind, so that the reader can say what is missing.
         fitting = task if task in venues else next(iter(venues))
-        venues[fitting].append(corpora.own_data(fitting, name, options))
+        venues[fitting].append(corpora.own_data(fitting, name, suite.sections[fitting], catalogue, options))
     return venues
 
 
@@ -103,11 +106,18 @@ def _contenders(
             raise InputError(f"{wanted.name} is a {wanted.task} model, but this run is about {task}.")
         return entrants.contender(task, wanted, suite.sections[task], catalogue)
 
-    for task in tasks:  # a mistyped name here would silently change which tests are made
+    for task in tasks:  # a mistake in a part of the file that is not used now would otherwise go unseen
         section = suite.sections[task]
-        for name in filter(None, [section.against, *section.references]):
-            if ":" not in name and name not in [*catalogue.models[task], *section.model, *options.outputs]:
-                raise unknown(f"{task} model", name, [*catalogue.models[task], *section.model])
+        for name in filter(None, [section.against, *section.references, *section.model]):
+            if name not in options.outputs:
+                find(task, name)
+        if section.against and section.against not in [
+            *entrants.default_names(task, section, catalogue),
+            *options.outputs,
+        ]:
+            raise InputError(
+                f"The suite tests {section.against} against the others, but it is not among its models."
+            )
     if options.models:
         found = _wherever_known(options.models, tasks, find)
     else:
@@ -159,8 +169,8 @@ def _task_plan(
         update = {
             "metric": chosen,
             "sample": options.sample or settings.sample,
-            "clusters": _headline(settings.clusters or section.clusters, options.clusters),
-            "topics": _headline(settings.topics or section.topics, options.topics),
+            "clusters": settings.clusters or section.clusters,
+            "topics": settings.topics or section.topics,
         }
         settled.append(replace(venue, settings=settings.model_copy(update=update)))
     wanted = options.against or section.against or ""
@@ -178,8 +188,3 @@ def _task_plan(
         topics=options.topics or (),
         budget=options.budget,
     )
-
-
-def _headline(usual: T, asked: Sequence[T] | None) -> T:
-    """The count that is ranked is fixed in advance: the suite's if it is run at all, or else the first."""
-    return asked[0] if asked and usual not in asked else usual

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 
 from bench.contracts import InputError, Task
 from bench.contracts.errors import unknown
@@ -16,7 +16,11 @@ BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.tom
 # The keys that a suite takes from its task's built-in suite, unless it gives them.
 INHERITED = ("metric", "seeds", "clusters", "topics", "exclude", "text", "corpus")
 
-ClusterCount = PositiveInt | Literal["true"]
+MAX_TOPICS = 10_000
+
+# In TOML and in Python, true is not the string "true", and would otherwise pass for the number 1.
+ClusterCount = Annotated[PositiveInt | Literal["true"], BeforeValidator(lambda n: "true" if n is True else n)]
+TopicCount = Annotated[int, Field(gt=0, le=MAX_TOPICS)]
 Sample = PositiveInt | Literal["all"]
 
 
@@ -26,7 +30,7 @@ class Strict(BaseModel):
 
 class Sweep(Strict):
     clusters: list[ClusterCount] = []
-    topics: list[PositiveInt] = []
+    topics: list[TopicCount] = []
 
 
 class ModelSettings(Strict):
@@ -42,7 +46,7 @@ class CorpusSettings(Strict):
     id_column: str | None = None
     sample: Sample = "all"
     clusters: ClusterCount | None = None
-    topics: PositiveInt | None = None
+    topics: TopicCount | None = None
     metric: str | None = None
     ranked: bool = True
     published: dict[str, dict[str, float]] = {}
@@ -59,7 +63,7 @@ class Section(Strict):
     metric: str
     seeds: PositiveInt
     clusters: ClusterCount
-    topics: PositiveInt
+    topics: TopicCount
     sweep: Sweep = Sweep()
     text: TextSettings
     drop_duplicates: bool = False
@@ -116,11 +120,14 @@ def validated(kind: type[M], content: dict[str, Any], origin: str) -> M:
         for each in error.errors():
             # A value that fits no alternative is reported once for each, under the alternative's name.
             key = ".".join(str(part) for part in each["loc"] if not _is_type_name(part))
-            is_unknown = each["type"] in ("extra_forbidden", "unexpected_keyword_argument")
-            message = each["msg"].removeprefix("Value error, ")
-            problems.setdefault(
-                key, "there is no such key" if is_unknown else f"{message} (got {each['input']!r:.60})"
-            )
+            if each["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+                problems[key] = "there is no such key"
+            elif isinstance(cause := each.get("ctx", {}).get("error"), InputError):
+                problems[key] = str(cause)
+            else:
+                problems.setdefault(
+                    key, f"{each['msg'].removeprefix('Value error, ')} (got {each['input']!r:.60})"
+                )
         raise InputError(
             f"{origin}: " + "; ".join(f"{key}: {text}" for key, text in problems.items())
         ) from None

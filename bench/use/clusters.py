@@ -65,7 +65,7 @@ def cluster_blocks(found: dict[str, Any]) -> Iterator[Block]:
     if choice := found.get("choice"):
         tried = f"{min(choice['losses'])} to {max(choice['losses'])}"
         yield Paragraph(
-            f"Chose {found['n_clusters']} clusters, from {tried}, by the criterion {choice['criterion']}."
+            f"Asked for {found['n_clusters']} clusters, from {tried}, by the criterion {choice['criterion']}."
         )
     for each in found["clusters"]:
         yield Heading(f"Cluster {each['cluster']}: {each['size']:,} of {len(found['documents']):,} documents")
@@ -94,6 +94,8 @@ def cluster_blocks(found: dict[str, Any]) -> Iterator[Block]:
 
 def _output_file(options: ClusterOptions) -> Path:
     out = options.out or Path("reports", options.path.resolve().stem)
+    if out.suffix.lower() in (".xlsx", ".json", ".jsonl", ".tsv", ".txt") and not out.is_dir():
+        raise InputError(f"--out takes a folder or a .csv file, not {out.name}. For JSON, use --json.")
     out = out if out.suffix.lower() == ".csv" else out / "clusters.csv"
     if out.exists() and options.path.exists() and out.samefile(options.path):
         raise InputError(f"--out would overwrite the input, {options.path}.")

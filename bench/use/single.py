@@ -2,11 +2,12 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import cache
 
-from bench.contracts import InputError, Prediction, Problem, Skip, Task
+from bench.contracts import InputError, Model, Prediction, Problem, Skip, Task
 from bench.contracts.errors import ModelFailed
 from bench.registry.catalogue import Catalogue
-from bench.registry.plugins import blamed
+from bench.registry.plugins import blamed, neighbours_first
 from bench.runner.calling import fit
 from bench.runner.grid import obstacle
 from bench.suites.contenders import Contender, contender, with_parameters
@@ -22,11 +23,19 @@ def choose(task: Task, options: UseOptions) -> tuple[Contender, Section]:
     return with_parameters({task: [chosen]}, options.set)[task][0], section
 
 
+@cache
+def _set_up(model: Model) -> None:
+    if model.setup:
+        model.setup()
+
+
 def predict(chosen: Contender, problem: Problem) -> Prediction:
     if reason := obstacle(chosen.model, problem):
         raise InputError(f"{chosen.name} {reason}. --model chooses another.")
+    plugin = chosen.source.path if chosen.source else None
     try:
-        with blamed(f"The model {chosen.name}"), redirect_stdout(sys.stderr):
+        with blamed(f"The model {chosen.name}"), redirect_stdout(sys.stderr), neighbours_first(plugin):
+            _set_up(chosen.model)
             return fit(chosen.model, problem, chosen.parameters)[0]
     except InputError as error:
         if isinstance(error.__cause__, Skip):

@@ -20,6 +20,10 @@ def summarize_documents(options: SummarizeOptions, console: Console) -> dict[str
     if (budget := options.budget) is None:
         raise InputError("A summary needs a length: give --words N or --bytes N.")
     chosen, section = choose("summarization", options)
+    if budget.unit == "words" and text_settings(section, options).language in ("zh", "ja", "th"):
+        console.print(
+            "--words counts between spaces, which this language does not use; --bytes fits it better."
+        )
     columns = Columns(text=options.text_column, id=options.id_column)
     topic = replace(read_documents(options.paths, columns, note=console.print), query=options.query)
     with console.status(f"Summarizing with {chosen.title}"):

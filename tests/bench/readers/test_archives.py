@@ -1,5 +1,6 @@
 import gzip
 import shutil
+import zipfile
 from random import Random
 
 import pytest
@@ -75,3 +76,11 @@ def test_nesting_has_a_limit(folder):
         pack(folder, "zip")
     with pytest.raises(InputError, match="Unpack the outer ones"):
         texts_under(folder)
+
+
+def test_an_archive_that_unpacks_beyond_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("bench.readers.archives.MAX_BYTES", 1000)
+    with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("large.txt", "a" * 1001)
+    with pytest.raises(InputError, match="txt cannot be read: it unpacks to more than the limit"):
+        list(find_files(tmp_path, lambda path: True))

@@ -2,6 +2,7 @@ import importlib
 import pickle
 import shutil
 import sys
+from importlib.machinery import EXTENSION_SUFFIXES
 
 import numpy as np
 import pytest
@@ -44,12 +45,13 @@ def test_a_new_file_in_the_zoo_needs_no_other_edit(plugin, folder, monkeypatch):
     assert "mine" in Catalogue().models["clustering"]
 
 
-def test_two_plug_ins_each_get_their_own_helper_of_one_name(plugin, folder):
+@pytest.mark.parametrize("helper", ["utils", '__import__("utils")'], ids=["at the top", "when called"])
+def test_two_plug_ins_each_get_their_own_helper_of_one_name(plugin, folder, helper):
     files = []
     for count in (1, 3):
         (folder / f"lab{count}").mkdir()
         (folder / f"lab{count}/utils.py").write_text(f"COUNT = {count}")
-        code = f'import utils\nm = clusterer("m{count}")(lambda problem: np.arange(36) % utils.COUNT)'
+        code = f'import utils\nm = clusterer("m{count}")(lambda problem: np.arange(36) % {helper}.COUNT)'
         files.append(plugin(code, f"lab{count}/my.model.py"))
     assert bench.run(plugin=files, models="m1,m3", jobs=1, **QUICK).results["nmi"].tolist() == [0, 1]
 
@@ -128,6 +130,12 @@ def test_a_model_depends_on_its_helpers_and_not_on_its_neighbours():
     assert found.versions["numpy"] == np.__version__
 
 
+def test_a_compiled_helper_is_a_dependency(plugin, folder):
+    compiled = folder / f"fast{EXTENSION_SUFFIXES[0]}"
+    compiled.write_bytes(b"\x7fELF")
+    assert dependencies(folder / plugin("import fast")).files[compiled.name] == b"\x7fELF"
+
+
 def test_a_source_loads_where_its_files_do_not_exist(plugin, folder, tmp_path):
     (folder / "lab").mkdir()
     (folder / "lab/far_helper.py").write_text("ANSWER = 42")
@@ -137,4 +145,4 @@ def test_a_source_loads_where_its_files_do_not_exist(plugin, folder, tmp_path):
     )
     sent = pickle.dumps(Catalogue([name]).model("clustering", "mine").source())
     shutil.rmtree(folder / "lab")
-    assert pickle.loads(sent).load(tmp_path / "scratch")(None) == 42
+    assert pickle.loads(sent).available(tmp_path / "scratch").load()(None) == 42

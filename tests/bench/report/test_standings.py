@@ -54,6 +54,14 @@ def test_a_model_that_fails_almost_everywhere_does_not_shrink_the_main_ranking(r
     assert (len(main.datasets), narrow.datasets) == (5, ["c0"])
 
 
+def test_the_model_under_test_is_in_the_main_ranking(ranked):
+    scores = ladder(5, 3)
+    for name in list(scores)[1:]:
+        scores[name]["m0"] = ["skipped"]
+    assert ranked(scores, against="m0").rankings[0].datasets == ["c0"]
+    assert "for lack of results: m0" in verdict(ranked(scores))
+
+
 def test_a_model_is_not_ranked_on_just_the_runs_that_survived(ranked):
     corpus = ranked({"c": {"lucky": [0.9, "crashed"], "steady": [0.5, 0.1]}}).corpora["c"]
     assert (list(corpus.scores.index), corpus.missing) == (["steady"], {"lucky": "failed"})

@@ -5,6 +5,10 @@ import pandas as pd
 import pytest
 
 import bench
+from bench.runner.prepared import prepare
+from bench.store.cache import Cache
+from bench.suites.options import Options, parse_options
+from bench.suites.plan import make_plan
 
 MODEL = """
 {imports}
@@ -122,3 +126,31 @@ def test_a_full_disk_leaves_the_earlier_report_whole(cli, folder, monkeypatch):
     assert done.status == 2
     assert "No space left on device" in done.err
     assert contents() == before
+
+
+def test_a_count_that_is_read_but_not_declared_is_part_of_the_key(plugin):
+    name = plugin('m = clusterer("m")(lambda problem: np.arange(36) % problem.n_topics)')
+    options = {"data": "tickets.csv", "plugin": name, "models": "m", "seeds": 1}
+    assert [bench.run(topics=n, **options).results["clusters_found"][0] for n in (4, 6)] == [4, 6]
+
+
+def test_a_run_with_a_function_as_parameter_is_not_cached(plugin):
+    name = plugin('m = clusterer("m")(lambda problem, f=None: np.arange(36) % f())')
+    options = {"data": "tickets.csv", "plugin": name, "models": "m", "seeds": 1, "clusters": 3}
+    assert [
+        bench.run(set={"m.f": lambda n=n: n}, **options).results["clusters_found"][0] for n in (4, 6)
+    ] == [4, 6]
+
+
+def test_an_entry_can_hold_our_records_but_no_code(tmp_path):
+    cache = Cache(tmp_path, print)
+    cache.put("code", Path("x"))
+    assert cache.get("code") is None
+    plan = make_plan(
+        parse_options(Options, {"suite": "ci", "datasets": "planted,planted-queries", "sample": 9})
+    )
+    for task in plan.tasks:
+        prepare(task.venues[0], task, tmp_path, cache)
+    assert [cache.get(path.name) is not None for path in tmp_path.glob("*/*") if path.name != "code"] == [
+        True
+    ] * 4

@@ -49,6 +49,21 @@ def test_a_model_is_swept_only_over_what_it_uses(probes, folder):
     assert grid(rows, "random") == [(2, 0, False), (3, 0, True)]
 
 
+def test_the_class_count_is_ranked_wherever_it_stands_in_the_list(folder):
+    assert grid(bench.run(data="tickets.csv", **QUICK | {"clusters": "4,3"}).results, "random") == [
+        (4, 0, False),
+        (3, 0, True),
+    ]
+
+
+@pytest.mark.parametrize("options", [{"out": "."}, {"save_baseline": "results.csv"}])
+def test_a_run_never_overwrites_its_input(folder, options):
+    content = (folder / "tickets.csv").rename("results.csv").read_bytes()
+    with pytest.raises(InputError, match=r"results\.csv"):
+        bench.run(data="results.csv", **QUICK | options)
+    assert (folder / "results.csv").read_bytes() == content
+
+
 def test_a_model_is_skipped_with_the_reason(probes, tickets):
     np.savez("counts.npz", X=np.random.default_rng(0).poisson(1, (36, 9)), labels=tickets[1])
     done = bench.run(data="counts.npz", plugin=probes, **QUICK | {"models": "wordy,extra,one"})
@@ -73,6 +88,7 @@ def test_data_in_memory_equals_data_in_a_file(folder, tickets):
     assert rows["dataset"].tolist() == list(forms)
     assert rows["nmi"].nunique() == 1
     assert bench.run(data=forms["frame"], **QUICK).results["dataset"].tolist() == ["data"]
+    assert bench.run(data={"text": texts, "label": labels}, **QUICK).results["nmi"][0] == rows["nmi"][0]
     assert not (folder / "reports").exists()
 
 
@@ -105,6 +121,7 @@ def test_duplicates_are_counted_and_can_be_dropped(tickets):
         (["cat dog", "cat owl", "dog owl"], "aaa", {}, "only one label, 'a'"),
         (["cat dog", "cat owl", "dog owl"], "abc", {}, "label of its own"),
         (["cat dog", "cat owl", "dog owl"], "aab", {"clusters": 4}, "3 documents, too few for 4 clusters"),
+        (["cat dog", "cat owl", "dog owl"], "aab", {"seeds": 10**9}, "more than 500,000 runs"),
         (["1 2", "3 4", "5 6"], "aab", {}, "no vocabulary"),
     ],
 )

@@ -51,6 +51,19 @@ def test_one_model_under_several_names_with_paths_relative_to_the_file(folder, p
     assert [len(each.dataset.load(folder)) for each in task.venues] == [36]
 
 
+def test_true_means_the_class_count_and_options_override_the_file(folder):
+    (folder / "suite.toml").write_text(
+        '[clustering]\nclusters = true\ncorpus.own = {path = "tickets.csv", text_column = "no"}\n'
+        "corpus.tickets.sample = 9"
+    )
+    (task,) = plan(suite="suite.toml", data="tickets.csv", datasets="own", text_column="text", clusters=True)
+    assert [(each.settings.clusters, each.settings.sample) for each in task.venues] == [
+        ("true", "all"),
+        ("true", 9),
+    ]
+    assert (task.clusters, len(task.venues[0].dataset.load(folder))) == (["true"], 36)
+
+
 def test_in_a_suite_of_both_tasks_each_name_goes_where_it_is_known():
     clustering, summarization = plan(suite="ci", models="itcc,lead,random", set="itcc.n_init=1")
     assert (names(clustering), names(summarization)) == (["itcc", "random"], ["lead", "random"])
@@ -79,7 +92,11 @@ def test_in_a_suite_of_both_tasks_each_name_goes_where_it_is_known():
         ({"seed": 1}, "Did you mean 'seeds'"),
         ({"words": 5, "bytes": 5}, "not both"),
         ({"outputs": "km=labels.csv"}, "'km' is taken"),
-        ({"data": ["a/x.csv", "b/x.csv"]}, "same name"),
+        ({"data": [__file__, __file__]}, "same name"),
+        ({"data": ["Some text. " * 99] * 3}, "texts go in a pair"),
+        ({"datasets": __file__}, "--data"),
+        ({"topics": 10**9}, "less than or equal to 10000"),
+        ({"tolerance": float("inf")}, "tolerance"),
     ],
 )
 def test_a_mistake_in_the_options_is_named(options, message):
@@ -100,6 +117,8 @@ def test_a_mistake_in_the_options_is_named(options, message):
         ('[clustering]\nexclude = ["bbd"]', "Did you mean 'bbc'"),
         ('[clustering]\nagainst = "kn"', "Did you mean 'km'"),
         ('[clustering]\nreferences = ["kn"]', "Did you mean 'km'"),
+        ('[clustering]\nmodels = ["km"]\nmodel.kmm.set = {n_init = 1}', "Did you mean 'km'"),
+        ('[clustering]\nmodels = ["km"]\nagainst = "lsa"', "not among its models"),
         ("format = 2\n[clustering]", "format"),
     ],
 )

@@ -29,6 +29,13 @@ def test_cluster_writes_every_document_and_describes_the_clusters(cli, folder):
     assert about_pets["document_clusters"][str(pets["cluster"])] > 0.7
 
 
+def test_a_models_setup_is_called(cli, plugin):
+    name = plugin(
+        'K = []\nm = clusterer("m", setup=lambda: K.append(3))(lambda problem: np.arange(36) % K[0])'
+    )
+    assert cli(f"cluster tickets.csv --clusters 3 --plugin {name} --model m").out.count("12 of 36") == 3
+
+
 def test_cluster_in_the_terminal(cli):
     assert "Sentence clusters" in cli("cluster tickets.csv --clusters 3").out
     done = cli("cluster tickets.csv --clusters 3 --model km --out mine.csv")

@@ -1,0 +1,26 @@
+"""Each numbered folder holds files as that format wrote them. They are never edited, and must always open."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+FORMATS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
+
+pytestmark = pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
+
+
+def test_a_run_folder_gives_the_same_tests(cli, stored):
+    shutil.copytree(stored / "run", "run", ignore=shutil.ignore_patterns("significance.csv"))
+    assert cli("report run").status == 0
+    then = pd.read_csv(stored / "run/significance.csv")
+    # The bootstrap's p-values rest on NumPy's generator, which may change.
+    columns = [name for name in then if not name.startswith("p_")]
+    pd.testing.assert_frame_equal(pd.read_csv("run/significance.csv")[columns], then[columns])
+
+
+def test_a_suite_runs_and_its_baseline_still_recognises_the_data(cli, stored):
+    shutil.copytree(stored, "old")
+    done = cli("--suite old/suite.toml --baseline old/baseline.json --tolerance 0.5")
+    assert (done.status, "4 held" in done.words) == (0, True)
