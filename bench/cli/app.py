@@ -58,7 +58,7 @@ def run_suite(
     baseline: flags.Baseline = None,
     save_baseline: flags.SaveBaseline = None,
     tolerance: flags.Tolerance = None,
-    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+    version: flags.Version = False,
 ) -> None:
     """Compare models for document clustering and summarization, with significance tests.
 

@@ -1,4 +1,4 @@
-"""Loading a corpus and preparing its problems, once for all models."""
+"""Preparing a corpus's problems, once for all models."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.contracts import Budget, Corpus, InputError, Problem, Topic, TopicSet
-from bench.contracts.corpus import shuffled
 from bench.readers.messages import counted, first_few
 from bench.registry.imports import dependencies
-from bench.registry.plugins import blamed
+from bench.runner.loading import contents, data_fingerprint, load
 from bench.store.cache import Cache
 from bench.store.digest import digest
 from bench.suites.corpora import Venue
@@ -64,13 +63,13 @@ class Prepared:
 def prepare(venue: Venue, plan: TaskPlan, root: Path, store: Cache) -> Prepared:
     origin, sample = venue.origin(root), venue.settings.sample
     key = origin and digest("corpus", _code(), origin, sample, plan.section.drop_duplicates)
-    corpus = store.remember(key, lambda: _load(venue, root, plan.section.drop_duplicates))
+    corpus = store.remember(key, lambda: load(venue, root, plan.section.drop_duplicates))
     settings = plan.section.text
     if isinstance(corpus, TopicSet):
         corpus = replace(corpus, budget=plan.budget or corpus.budget)
     elif corpus.max_terms:
         settings = replace(settings, max_terms=min(settings.max_terms, corpus.max_terms))
-    fingerprint = _fingerprint(corpus, settings)
+    fingerprint = data_fingerprint(corpus, settings)
 
     def compute() -> Prepared:
         try:
@@ -94,7 +93,7 @@ def document_problem(corpus: Corpus, settings: TextSettings) -> Problem:
 
 def document_notes(corpus: Corpus, problem: Problem) -> list[str]:
     notes = []
-    if duplicates := len(corpus) - len(set(_contents(corpus))):
+    if duplicates := len(corpus) - len(set(contents(corpus))):
         notes.append(f"Kept {counted(duplicates, 'duplicate document')}.")
     if empty := [corpus.ids[row] for row in np.flatnonzero(np.diff(problem.X.indptr) == 0).tolist()]:
         notes.append(
@@ -116,67 +115,9 @@ def topic_item(topic: Topic, budget: Budget, settings: TextSettings) -> Item:
     )
 
 
-def _fingerprint(corpus: Corpus | TopicSet, settings: TextSettings) -> str:
-    """Baselines store this, so what goes into it must never change."""
-    limits = settings.language, settings.stop_words, settings.stem, settings.min_documents, settings.max_terms
-    if isinstance(corpus, Corpus):
-        texts = None if corpus.texts is None else list(corpus.texts)
-        return digest(limits, corpus.ids, corpus.labels, texts, corpus.counts, corpus.terms)
-    topics = [
-        (each.id, each.document_ids, each.documents, each.references, each.query) for each in corpus.topics
-    ]
-    return digest(limits, str(corpus.budget), topics)
-
-
 @cache
 def _code() -> str:
-    return digest(
-        [dependencies(name).digest for name in ("bench.text.counts", "bench.text.selection")],
-        Path(__file__).read_bytes(),
-    )
-
-
-def _load(venue: Venue, root: Path, drop_duplicates: bool) -> Corpus | TopicSet:
-    dataset, sample = venue.dataset, venue.settings.sample
-    if venue.entry is None or venue.entry.is_built_in:
-        corpus = dataset.load(root)
-    else:
-        with blamed(f"Loading {dataset.name}"):
-            corpus = dataset.load(root)
-    expected = Corpus if dataset.task == "clustering" else TopicSet
-    if not isinstance(corpus, expected):
-        raise InputError(
-            f"The loader of {dataset.name} returned {type(corpus).__name__}, not a {expected.__name__}."
-        )
-    if isinstance(corpus, Corpus):
-        corpus = _without_duplicates(corpus) if drop_duplicates else corpus
-        ids, unit = corpus.ids, "documents"
-    else:
-        ids, unit = [topic.id for topic in corpus.topics], "topics"
-    rows = shuffled(ids)[: None if sample == "all" else sample]
-    notes = [f"A fixed sample of {len(rows):,} of the {len(ids):,} {unit}."] * (len(rows) < len(ids))
-    corpus = replace(corpus, notes=[*corpus.notes, *notes])
-    if isinstance(corpus, TopicSet):
-        return replace(corpus, topics=[corpus.topics[row] for row in sorted(rows)])
-    # Many published corpora are sorted by class, so their order would give the labels away.
-    return corpus.take(rows if venue.entry else sorted(rows))
-
-
-def _contents(corpus: Corpus) -> list[object]:
-    """Values that are equal for duplicate documents."""
-    if corpus.counts is None:
-        return [" ".join(text.split()) for text in corpus.texts or ()]
-    counts = corpus.counts.sorted_indices()
-    rows = zip(*(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)), strict=True)
-    return [(indices.tobytes(), values.tobytes()) for indices, values in rows]
-
-
-def _without_duplicates(corpus: Corpus) -> Corpus:
-    first = {content: row for row, content in reversed(list(enumerate(_contents(corpus))))}
-    notes = [f"Dropped {counted(len(corpus) - len(first), 'duplicate document')}."] * (
-        len(first) < len(corpus)
-    )
-    return replace(corpus.take(sorted(first.values())), notes=[*corpus.notes, *notes])
+    return dependencies(__name__).digest
 
 
 def _documents(corpus: Corpus, settings: TextSettings) -> Prepared:

@@ -124,3 +124,17 @@ def test_a_read_only_folder_is_explained(call, code, fetch, server, tmp_path, mo
     with pytest.raises(InputError, match=f"Cannot write .*good: {os.strerror(code)}. Set BENCH_DATA"):
         fetch("good")
     assert server.requests == []
+
+
+def test_the_command_downloads_only_when_asked_and_only_once(cli, plugin, server):
+    source = f'File("good", "http://127.0.0.1:{server.server_port}/good", "{sha256(CONTENT).hexdigest()}")'
+    name = plugin(f"""
+        @dataset("toy", credit="By Ann.", terms="Research only.", files=[{source}])
+        def load(folder):
+            return Corpus(texts=(folder / "good").read_text().splitlines()[:8], labels="ab" * 4)
+    """)
+    line = f"--plugin {name} --datasets toy --models random --seeds 1"
+    assert (cli(line).status, server.requests) == (2, [])
+    done = cli(f"{line} --download")
+    assert (done.status, "Terms: Research only." in done.err) == (0, True)
+    assert (cli(f"{line} --download").status, server.requests) == (0, ["/good"])
