@@ -121,6 +121,7 @@ def _imported(source: bytes, package: str) -> tuple[str, ...]:
         return ()
 
 
+@cache
 def _is_installed(path: Path) -> bool:
     return any(map(path.is_relative_to, [*site.getsitepackages(), site.getusersitepackages()]))
 

@@ -14,8 +14,8 @@ from bench.report.comparisons import (
     different_pairs,
     wins_ties_losses,
 )
-from bench.scoring.clustering import METRICS, contingency, encode
-from bench.stats.bootstrap import Bootstrap, Estimate
+from bench.scoring.clustering import METRICS, Floats, Integers, contingency, encode
+from bench.stats.bootstrap import RESAMPLES, Bootstrap
 from bench.stats.topics import intervals, permutation_p_values
 from bench.store.runs import FAILURES, RUN_COLUMNS, StoredRun, run_column
 
@@ -77,29 +77,31 @@ def _by_bootstrap(
     classes = encode(labels["label"].to_numpy(dtype=str))
     bootstrap = Bootstrap(len(classes), about["seeds"])
 
-    def resampled(model: str, n_clusters: Any, n_topics: Any, seed: int) -> Any:
-        clusters = encode(labels[run_column(model, n_clusters, n_topics, seed)])
-        cells = max((classes.max() + 1) * (clusters.max() + 1), len(classes))
-        batches = np.array_split(
-            bootstrap.weights, 1 + cells * bootstrap.weights.shape[1] // BATCH_CELLS, axis=1
-        )
-        return np.concatenate(
-            [METRICS[metric](contingency(classes, clusters, each)) for each in batches if each.size]
-        )
-
-    estimates: dict[str, Estimate] = {}
-    for model in models:
-        own = rows[rows["model"] == model].sort_values("seed")
-        runs = own[["model", "n_clusters", "n_topics", "seed"]].itertuples(index=False)
-        estimates[model] = bootstrap.estimate(
-            own[metric].to_numpy(), np.array([resampled(*each) for each in runs])
-        )
+    rows = rows.sort_values("seed", kind="stable")
+    runs = rows[["model", "n_clusters", "n_topics", "seed"]].itertuples(index=False)
+    resampled = _resampled(classes, [labels[run_column(*run)].to_numpy() for run in runs], bootstrap, metric)
+    observed, owners = rows[metric].to_numpy(), rows["model"].to_numpy()
+    estimates = {
+        model: bootstrap.estimate(observed[owners == model], resampled[owners == model]) for model in models
+    }
 
     def test(a: str, b: str) -> Difference:
         gap = estimates[a] - estimates[b]
         return Difference(gap.mean, gap.p_value(), gap.mean)
 
     return [each.interval() for each in estimates.values()], compare(list(models), test, about, len(classes))
+
+
+def _resampled(classes: Integers, runs: list[Integers], bootstrap: Bootstrap, metric: str) -> Floats:
+    """Runs × resamples."""
+    widest = (classes.max() + 1) * max((len(np.unique(run)) for run in runs), default=1)
+    step = max(1, BATCH_CELLS // max(widest, len(classes)))
+    scores = np.empty((len(runs), RESAMPLES))
+    for start in range(0, RESAMPLES, step):
+        weights = bootstrap.weights[:, start : start + step].astype(np.float32, order="C")
+        for row, run in zip(scores, runs, strict=True):
+            row[start : start + step] = METRICS[metric](contingency(classes, run, weights))
+    return scores
 
 
 def _by_topic(

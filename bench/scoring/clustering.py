@@ -22,7 +22,7 @@ def encode(labels: ArrayLike) -> NDArray[np.intp]:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def contingency(classes: Integers, clusters: Integers, weights: Floats | Integers | None = None) -> Floats:
+def contingency(classes: Integers, clusters: Integers, weights: NDArray[np.number] | None = None) -> Floats:
     """The classes × clusters table, or one table for each column of ``weights`` (documents × resamples)."""
     clusters = encode(clusters)
     shape = (int(classes.max()) + 1, int(clusters.max()) + 1)
@@ -30,8 +30,8 @@ def contingency(classes: Integers, clusters: Integers, weights: Floats | Integer
     if weights is None:
         return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(np.float64)
     n = len(cells)
-    membership = csr_array((np.ones(n), (cells, np.arange(n))), shape=(shape[0] * shape[1], n))
-    return np.asarray(membership @ weights).T.reshape(-1, *shape)
+    membership = csr_array((np.ones(n, np.float32), (cells, np.arange(n))), shape=(shape[0] * shape[1], n))
+    return np.ascontiguousarray((membership @ weights).T, dtype=np.float64).reshape(-1, *shape)
 
 
 def purity(tables: Floats) -> Floats:

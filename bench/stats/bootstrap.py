@@ -25,7 +25,7 @@ class Bootstrap:
     def __init__(self, n_documents: int, n_seeds: int) -> None:
         random = np.random.default_rng(0)
         self.n_documents = n_documents
-        self.weights = np.empty((n_documents, RESAMPLES), dtype=np.uint8)
+        self.weights = np.empty((n_documents, RESAMPLES), dtype=np.uint8, order="F")
         for column in self.weights.T:
             column[:] = np.bincount(random.integers(n_documents, size=n_documents), minlength=n_documents)
         # Drawing one seed fewer than there are makes the variance of their mean unbiased.
