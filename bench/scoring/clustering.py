@@ -31,7 +31,8 @@ def contingency(classes: Integers, clusters: Integers, weights: NDArray[np.numbe
         return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(np.float64)
     n = len(cells)
     membership = csr_array((np.ones(n, np.float32), (cells, np.arange(n))), shape=(shape[0] * shape[1], n))
-    return np.ascontiguousarray((membership @ weights).T, dtype=np.float64).reshape(-1, *shape)
+    # Resamples stay adjacent in memory, which makes the sums over a table fast.
+    return np.asarray(membership @ weights, dtype=np.float64).T.reshape(-1, *shape)
 
 
 def purity(tables: Floats) -> Floats:
