@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import bench
 from bench.registry.catalogue import Catalogue
 
 ROOT = Path(__file__).parents[1]
@@ -65,6 +66,7 @@ def test_only_bench_is_installed_at_the_top_level():
     installed = {file.parts[0] for file in metadata.files("biplsas-bench")}
     if "bench" not in installed:
         pytest.skip("needs the wheel; tox installs it")
+    assert Path(bench.__file__).parent != ROOT / "bench"
     assert {name for name in installed if not name.endswith(".dist-info")} == {"bench"}
 
 

@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { python: "3.11", dependencies: pinned, envs: "lint,types,tests,gate" }
+          - { python: "3.11", dependencies: pinned, envs: check }
           - { python: "3.13", dependencies: newest, envs: newest }
     steps:
       - uses: actions/checkout@v4

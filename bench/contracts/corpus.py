@@ -35,7 +35,7 @@ class Corpus:
         if (self.texts is None) == (self.counts is None):
             raise InputError("A corpus needs either texts or counts.")
         if self.texts is not None:
-            object.__setattr__(self, "texts", tuple(self.texts))
+            object.__setattr__(self, "texts", list(self.texts))
             for text in (each for each in self.texts if not isinstance(each, str)):
                 raise InputError(f"A text must be a string, not {text!r:.40}.")
         else:

@@ -61,8 +61,7 @@ def data_fingerprint(corpus: Corpus | TopicSet, settings: TextSettings) -> str:
     """Baselines store this, so what goes into it must never change."""
     limits = settings.language, settings.stop_words, settings.stem, settings.min_documents, settings.max_terms
     if isinstance(corpus, Corpus):
-        texts = None if corpus.texts is None else list(corpus.texts)
-        return digest(limits, corpus.ids, corpus.labels, texts, corpus.counts, corpus.terms)
+        return digest(limits, corpus.ids, corpus.labels, corpus.texts, corpus.counts, corpus.terms)
     topics = [
         (each.id, each.document_ids, each.documents, each.references, each.query) for each in corpus.topics
     ]

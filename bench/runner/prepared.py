@@ -88,7 +88,7 @@ def document_problem(corpus: Corpus, settings: TextSettings) -> Problem:
     if corpus.counts is not None:
         return problem_from_counts(corpus.counts, corpus.terms, settings)
     assert corpus.texts is not None
-    return problem_from_texts(list(corpus.texts), settings)
+    return problem_from_texts(corpus.texts, settings)
 
 
 def document_notes(corpus: Corpus, problem: Problem) -> list[str]:

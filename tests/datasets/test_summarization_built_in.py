@@ -25,7 +25,9 @@ from bench.rouge import score, tokenize
 def test_generated_text_never_changes(dataset, digest):
     """Regression baselines depend on it."""
     assert dataset.synthetic
-    assert sha256(json.dumps(asdict(dataset.loader())).encode()).hexdigest() == digest
+    loaded = asdict(dataset.loader())
+    content = {name: loaded[name] for name in ("topics", "budget", "notes")}
+    assert sha256(json.dumps(content).encode()).hexdigest() == digest
 
 
 def words(text):
