@@ -49,12 +49,12 @@ class NMF(Clusterer):
                 model.set_params(init="custom")
                 factors["W"] = np.eye(self.n_clusters, dtype=X.dtype)[start]
                 factors["H"] = np.ascontiguousarray(centroids(rows, start, self.n_clusters))
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), np.errstate(invalid="ignore"):
                 warnings.simplefilter("ignore", ConvergenceWarning)  # all models stop at max_iter alike
                 W = model.set_params(max_iter=self.max_iter, tol=self.tol).fit_transform(rows, **factors)
-            return _Fit(
-                W * np.linalg.norm(model.components_, axis=1), model.reconstruction_err_, model.n_iter_
-            )
+            # In an exact fit, rounding can leave scikit-learn the root of a negative number.
+            error = float(np.nan_to_num(model.reconstruction_err_))
+            return _Fit(W * np.linalg.norm(model.components_, axis=1), error, model.n_iter_)
 
         self.memberships_, self.reconstruction_err_, self.n_iter_ = self._best_restart(X, solve)
         self.labels_ = self.memberships_.argmax(axis=1)

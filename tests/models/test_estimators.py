@@ -102,3 +102,9 @@ def test_a_start_fitted_on_a_sample_extends_to_all_documents(blocks, monkeypatch
     monkeypatch.setattr(_starts, "SAMPLE", 30)
     X, documents, _ = blocks
     assert adjusted_rand_score(documents, KM(3, random_state=0).fit(X).start_labels_) == 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_exact_nmf_has_no_error_rather_than_nan(seed):
+    X = sparse.diags_array(np.random.default_rng(seed).random(12, dtype=np.float32) + 0.5)
+    assert NMF(12, init=np.arange(12)).fit(X).reconstruction_err_ == pytest.approx(0, abs=0.01)
