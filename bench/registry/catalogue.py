@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -37,6 +38,7 @@ class Entry(Generic[T]):
     def is_built_in(self) -> bool:
         return self.module.__name__.startswith("bench.")
 
+    @cached_property
     def source(self) -> Source:
         return Source.of(self.module, self.attribute, self.path)
 

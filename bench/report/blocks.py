@@ -47,15 +47,7 @@ class Table:
         return any(row[column].value is not None for row in self.rows)
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A figure, by the name of its files."""
-
-    name: str
-    caption: str
-
-
-Block = Heading | Paragraph | Bullets | Command | Table | Picture
+Block = Heading | Paragraph | Bullets | Command | Table
 
 
 def number(value: float, form: str = ".3f", *, bold: bool = False) -> Cell:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bench.report.blocks import Block, Bullets, Cell, Command, Heading, Paragraph, Picture, Table, printable
+from bench.report.blocks import Block, Bullets, Cell, Command, Heading, Paragraph, Table, printable
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )")
 
@@ -22,8 +22,6 @@ def _block(block: Block) -> str:
             return "\n".join(f"- {_text(item)}" for item in items)
         case Command(text):
             return f"    {printable(text)}"
-        case Picture(name, caption):
-            return f"![{_text(caption)}](figures/{name}.png)"
         case Table(header, rows, caption):
             rule = ["--:" if block.is_numeric(at) else "---" for at in range(len(header))]
             lines = [map(_text, header), rule, *(map(_cell, row) for row in rows)]

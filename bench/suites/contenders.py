@@ -43,7 +43,7 @@ def contender(task: Task, wanted: str | Model, section: Section, catalogue: Cata
     settings = section.model.get(wanted, ModelSettings())
     entry = catalogue.model(task, settings.base or wanted)
     title = settings.title or (wanted if settings.base else entry.value.title)
-    return _with(Contender(wanted, title, entry.value, entry.source()), settings.set)
+    return _with(Contender(wanted, title, entry.value, entry.source), settings.set)
 
 
 def made_elsewhere(task: Task, name: str, path: Path) -> Contender:
@@ -104,4 +104,5 @@ def _with(contender: Contender, parameters: Mapping[str, Any]) -> Contender:
 def _takes(model: Model, parameter: str) -> bool:
     declared = inspect.signature(model.estimator or model.function).parameters
     is_open = any(each.kind is each.VAR_KEYWORD for each in declared.values())
-    return is_open or parameter in model.defaults or parameter in list(declared)[model.estimator is None :]
+    names = list(declared) if model.estimator else list(declared)[1:]  # a function's first is the problem
+    return is_open or parameter in model.defaults or parameter in names

@@ -34,7 +34,7 @@ class Venue:
         except OSError as error:
             raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
         return digest(
-            self.dataset.name, self.entry.source().digest, content, [*map(version, self.dataset.packages)]
+            self.dataset.name, self.entry.source.digest, content, [*map(version, self.dataset.packages)]
         )
 
 

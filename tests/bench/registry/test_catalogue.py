@@ -143,6 +143,6 @@ def test_a_source_loads_where_its_files_do_not_exist(plugin, folder, tmp_path):
         'def f(problem):\n    import far_helper\n    return far_helper.ANSWER\nmine = clusterer("mine")(f)',
         "lab/m.py",
     )
-    sent = pickle.dumps(Catalogue([name]).model("clustering", "mine").source())
+    sent = pickle.dumps(Catalogue([name]).model("clustering", "mine").source)
     shutil.rmtree(folder / "lab")
     assert pickle.loads(sent).available(tmp_path / "scratch").load()(None) == 42
