@@ -1,12 +1,8 @@
 """Naming and reading the files of a published corpus. Archives are read in memory."""
 
 import csv
-import gzip
 import io
 import re
-import tarfile
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,21 +10,10 @@ from posixpath import join
 from urllib.parse import quote
 
 from bench.contracts import File, InputError
-from bench.readers.archives import read_limited
-from bench.readers.decoding import require_size
+from bench.readers.archives import DAMAGE, read_members
 
-_FAULTS = (
-    ValueError,
-    LookupError,
-    TypeError,
-    EOFError,
-    RuntimeError,  # zipfile's answer to damaged flags
-    csv.Error,
-    gzip.BadGzipFile,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
+# RuntimeError is zipfile's answer to damaged flags.
+_FAULTS = (*DAMAGE, ValueError, LookupError, TypeError, RuntimeError, csv.Error)
 
 
 def on_github(repository: str, commit: str, folder: str, checksums: Mapping[str, str]) -> list[File]:
@@ -72,39 +57,31 @@ def read_lines(path: Path) -> list[str]:
 
 def read_rows(path: Path, columns: int, *, header: bool = True) -> list[list[str]]:
     """The data rows of a CSV file."""
+    return _table(path, ",", columns, header)[header:]
+
+
+def read_records(path: Path, separator: str) -> list[dict[str, str]]:
+    """The data rows of a table, by the names in its header."""
+    names, *rows = _table(path, separator, columns=None, header=True)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _table(path: Path, separator: str, columns: int | None, header: bool) -> list[list[str]]:
     with reading(path):
-        rows = [row for row in csv.reader(read_lines(path), strict=True) if row]
+        rows = [row for row in csv.reader(read_lines(path), delimiter=separator, strict=True) if row]
+        if len(rows) <= header:
+            raise ValueError("it has no rows")
+        columns = columns or len(rows[0])
         for number, row in enumerate(rows, 1):
             if len(row) != columns:
                 raise ValueError(f"row {number} has {len(row)} fields, not {columns}")
-        if len(rows) <= header:
-            raise ValueError("it has no rows")
-    return rows[header:]
+    return rows
 
 
 def read_archive(path: Path, pattern: str) -> dict[str, str]:
     """The text of each file in a zip or tar.gz whose whole name matches ``pattern``, sorted by name."""
-    members = _zip_members if path.suffix == ".zip" else _tar_members
     with reading(path):
-        texts = {name: decode(data) for name, data in members(path, re.compile(pattern))}
+        texts = {name: decode(data) for name, data in read_members(path, re.compile(pattern).fullmatch)}
         if not texts:
             raise ValueError("it holds none of the expected files")
     return dict(sorted(texts.items()))
-
-
-def _zip_members(path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
-    with zipfile.ZipFile(path) as archive:
-        require_size(sum(member.file_size for member in archive.infolist()), f"{path}, unpacked,")
-        for name in filter(wanted.fullmatch, archive.namelist()):
-            yield name, archive.read(name)
-
-
-def _tar_members(path: Path, wanted: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
-    # tarfile alone stops before gzip's checksum, so it can take a damaged archive for a short one.
-    with gzip.open(path) as packed:
-        data = read_limited(packed)
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
-        for member in archive:
-            name = member.name.removeprefix("./")
-            if member.isfile() and wanted.fullmatch(name):
-                yield name, data[member.offset_data : member.offset_data + member.size]

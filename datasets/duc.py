@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from bench.contracts import Budget, Dataset, InputError, Topic, TopicSet, dataset
 from bench.readers.archives import find_files
+from bench.readers.messages import counted, first_few
 
 from ._documents import one_line
 from ._files import decode
@@ -180,16 +181,12 @@ def _describe(gaps: Mapping[str, list[str]]) -> str:
         for gap in missing:
             by_gap[gap].append(number)
     parts = [
-        f"{gap} for {_topics(len(numbers))} ({', '.join(numbers[:3])}{', …' * (len(numbers) > 3)})"
+        f"{gap} for {counted(len(numbers), 'topic')} ({first_few(numbers, 3)})"
         for gap, numbers in by_gap.items()
     ]
     if len(gaps) < _TOPICS:
-        parts.append(f"no files at all for {_topics(_TOPICS - len(gaps))}")
+        parts.append(f"no files at all for {counted(_TOPICS - len(gaps), 'topic')}")
     return "; ".join(parts)
-
-
-def _topics(count: int) -> str:
-    return "1 topic" if count == 1 else f"{count} topics"
 
 
 def _topic(found: _Found) -> Topic:

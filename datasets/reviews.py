@@ -1,6 +1,5 @@
 """Customers' reviews with summaries of their opinions: Opinosis and FewSum."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 from bench.contracts import Budget, Topic, TopicSet, dataset
 
 from ._documents import one_line
-from ._files import on_github, read_archive, read_lines, reading
+from ._files import on_github, read_archive, read_records, reading
 from ._passages import PASSAGES, passages
 
 # Only the data in the authors' zip is read, so a zip of the data alone does as well and has the same name.
@@ -102,13 +101,7 @@ def fewsum(folder: Path) -> TopicSet:
 
 def _fewsum_topics(path: Path) -> Iterator[Topic]:
     with reading(path):
-        header, *rows = filter(None, csv.reader(read_lines(path), delimiter="\t", strict=True))
-        if not rows:
-            raise ValueError("it has no rows")
-        for number, fields in enumerate(rows, start=2):
-            if len(fields) != len(header):
-                raise ValueError(f"row {number} has {len(fields)} fields, not {len(header)}")
-            row = dict(zip(header, fields, strict=True))
+        for row in read_records(path, "\t"):
             yield Topic(
                 id=f"{path.parent.name}-{path.stem}-{row['group_id']}",
                 documents=[_MISSING_SPACE.sub(" ", row[f"rev{n}"]) for n in range(1, 9)],

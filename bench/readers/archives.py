@@ -7,19 +7,20 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from io import BufferedIOBase, BytesIO, FileIO
+from io import BytesIO, FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from bench.contracts import InputError
-from bench.readers.decoding import MAX_BYTES
+from bench.readers.decoding import MAX_BYTES, require_size
 
 Wanted = Callable[[PurePosixPath], bool]
 Found = Iterator[tuple[PurePosixPath, bytes]]
 
+DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError)
+
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 _MAX_NESTING = 5
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError)
 
 
 def find_files(folder: Path, wanted: Wanted, *, skip: Wanted = lambda path: False) -> Found:
@@ -38,11 +39,11 @@ def find_files(folder: Path, wanted: Wanted, *, skip: Wanted = lambda path: Fals
         try:
             with open_file() as stream:
                 if not is_archive:
-                    yield path, read_limited(stream)
+                    yield path, _read_limited(stream)
                     return
                 for name, open_member in _members(stream):
                     yield from visit(path / name.lstrip("/"), open_member, nesting + 1)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise InputError(f"{folder / path} is damaged or cut short. Get a fresh copy.") from error
         except (OSError, RuntimeError) as error:  # zipfile raises the second for a password
             raise InputError(f"{folder / path} cannot be read: {error}.") from error
@@ -51,26 +52,33 @@ def find_files(folder: Path, wanted: Wanted, *, skip: Wanted = lambda path: Fals
         yield from visit(PurePosixPath(file.relative_to(folder).as_posix()), partial(FileIO, file), 0)
 
 
-def read_limited(stream: BufferedIOBase | IO[bytes]) -> bytes:
-    """All of a stream, which may be unpacking far more than its file holds."""
-    pieces, size = [], 0
-    while piece := stream.read(2**24):
-        pieces.append(piece)
-        if (size := size + len(piece)) > MAX_BYTES:
-            raise OSError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
-    return b"".join(pieces)
+def read_members(archive: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each wanted file in one zip or tar. A broken one raises one of ``DAMAGE``."""
+    size = 0
+    with archive.open("rb") as stream:
+        for name, open_member in _members(stream):
+            if wanted(name := name.removeprefix("./")):
+                content = open_member().read()
+                require_size(size := size + len(content), f"{archive}, unpacked,")
+                yield name, content
 
 
 def loose_files(folder: Path) -> Iterator[Path]:
     """Links are followed, as users link to a copy kept elsewhere, but no folder is entered twice."""
     seen: set[Path] = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=_refuse_unless_hidden, followlinks=True):
         if (real := Path(parent).resolve()) in seen:
             folders.clear()
             continue
         seen.add(real)
         folders.sort()
         yield from (Path(parent, name) for name in sorted(names))
+
+
+def _refuse_unless_hidden(error: OSError) -> None:
+    """``os.walk`` would pass over a folder that it cannot list, and a class with it."""
+    if not Path(error.filename).name.startswith("."):
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
 
 
 def _members(stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
@@ -83,7 +91,7 @@ def _members(stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]
                 if not entry.is_dir():
                     yield entry.filename, partial(_in_memory, zipped.open, entry)
     else:
-        with tarfile.open(fileobj=stream) as tar:
+        with _open_tar(stream) as tar:
             for member in tar:
                 if member.isfile():
                     yield member.name, partial(_in_memory, tar.extractfile, member)
@@ -91,9 +99,26 @@ def _members(stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]
                 pass
 
 
+def _open_tar(stream: IO[bytes]) -> tarfile.TarFile:
+    try:
+        return tarfile.open(fileobj=stream)
+    except tarfile.ReadError as error:  # its message has a line for each compression that it tried
+        raise tarfile.ReadError("it is neither a zip nor a tar archive") from error
+
+
 def _in_memory(open_member: Callable[..., IO[bytes] | None], member: object) -> IO[bytes]:
     """Seeking backwards in a compressed stream would decompress it again from its start."""
     stream = open_member(member)
     assert stream is not None  # only regular files get here
     with stream:
-        return BytesIO(read_limited(stream))
+        return BytesIO(_read_limited(stream))
+
+
+def _read_limited(stream: IO[bytes]) -> bytes:
+    """All of a stream, which may be unpacking far more than its file holds."""
+    pieces, size = [], 0
+    while piece := stream.read(2**20):
+        pieces.append(piece)
+        if (size := size + len(piece)) > MAX_BYTES:
+            raise OSError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
+    return b"".join(pieces)

@@ -1,5 +1,6 @@
 """The public clustering corpora: on small files written here, and on the real ones where present."""
 
+import gzip
 import json
 import re
 import tomllib
@@ -222,6 +223,13 @@ def test_an_archive_with_a_wrong_gzip_checksum_is_refused(stage):
     path.write_bytes(data)
     with pytest.raises(InputError, match="CRC"):
         newsgroups.newsgroups.load(root)
+
+
+def test_an_archive_that_a_browser_decompressed_is_read(stage):
+    root = stage(newsgroups.newsgroups, SMALL["20newsgroups"][0])
+    (path,) = (root / "20newsgroups").iterdir()
+    path.write_bytes(gzip.decompress(path.read_bytes()))
+    assert newsgroups.newsgroups.load(root).texts == ["Rest well."]
 
 
 def test_related_corpora_and_restricted_ones():

@@ -1,4 +1,6 @@
+import errno
 import gzip
+import os
 import shutil
 import zipfile
 from random import Random
@@ -6,7 +8,7 @@ from random import Random
 import pytest
 
 from bench import InputError
-from bench.readers.archives import find_files
+from bench.readers.archives import find_files, read_members
 
 
 def texts_under(folder, **options):
@@ -84,3 +86,29 @@ def test_an_archive_that_unpacks_beyond_the_limit_is_refused(tmp_path, monkeypat
         archive.writestr("large.txt", "a" * 1001)
     with pytest.raises(InputError, match="txt cannot be read: it unpacks to more than the limit"):
         list(find_files(tmp_path, lambda path: True))
+
+
+@pytest.mark.parametrize("kind", ["gztar", "zip"])
+def test_the_members_of_one_archive_are_limited_together(folder, kind, monkeypatch):
+    archive = pack(folder, kind)
+    monkeypatch.setattr("bench.readers.decoding.MAX_BYTES", 9)
+    assert dict(read_members(archive, "docs/a.txt".__eq__)) == {"docs/a.txt": b"a.txt"}
+    with pytest.raises(InputError, match=r"unpacked, holds .* the limit is 9"):
+        list(read_members(archive, bool))
+
+
+def test_a_folder_that_cannot_be_listed_is_not_passed_over(folder, monkeypatch):
+    allowed = os.scandir
+
+    def scandir(path):  # simulated, because permissions do not stop root
+        if path.endswith("locked"):
+            raise OSError(errno.EACCES, "Permission denied", path)
+        return allowed(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", scandir)
+        (folder / ".locked").mkdir()
+        assert list(texts_under(folder)) == ["docs/a.txt"]
+        (folder / "locked").mkdir()
+        with pytest.raises(InputError, match="locked cannot be read: Permission denied"):
+            texts_under(folder)
