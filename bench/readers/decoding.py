@@ -1,6 +1,7 @@
 """From a file to its text, whatever the encoding and the line ends."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
@@ -32,6 +33,11 @@ class NotTextError(InputError):
         super().__init__(
             f"{name} is not a text file, or is cut short. Unpack it, or save it as UTF-8 text, CSV or xlsx."
         )
+
+
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """With a leading ~ expanded. ``Path.expanduser`` would raise for a name such as Word's ~$draft.docx."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def require_size(size: int, name: object) -> None:

@@ -6,19 +6,16 @@ function ``note``.
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from unicodedata import normalize
 from warnings import warn
 
 from bench.contracts import Corpus, InputError, Topic, TopicSet
-from bench.readers.columns import Columns, find_clusters, find_ids, find_labels, find_texts
-from bench.readers.decoding import read_bytes, text_of
-from bench.readers.delimited import read_delimited
+from bench.readers.columns import Columns, find_clusters, find_ids, find_texts
+from bench.readers.decoding import read_bytes, text_of, user_path
 from bench.readers.folders import (
     TABLE_SUFFIXES,
-    Files,
     classes_of,
     is_folder,
     read_files,
@@ -31,10 +28,11 @@ from bench.readers.records import (
     JSON_SUFFIXES,
     Records,
     from_memory,
-    from_records,
     listed,
     parse_json,
 )
+from bench.readers.table_corpus import corpus_of
+from bench.readers.table_files import lone_table, read_table
 from bench.readers.tables import Table
 from bench.readers.topics import is_topic, starts_like_topics, summaries_in, topics_in
 
@@ -53,7 +51,6 @@ PathName = str | os.PathLike[str]
 _UNNAMED = Columns()
 _MATRIX_SUFFIXES = (".mat", ".mtx", ".npz", ".cluto")
 _MATRIX_START = re.compile(rb"%%MatrixMarket|\d+( +\d+){1,2} *[\r\n]\s*([\d.e+-]+ +){2}[\d.]")
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 def read_corpus(source: object, columns: Columns = _UNNAMED, *, labelled: bool) -> Corpus:
@@ -64,14 +61,14 @@ def read_corpus(source: object, columns: Columns = _UNNAMED, *, labelled: bool) 
     notes: list[str] = []
     path = _path(source)
     if path is None:
-        corpus = _from_table(from_memory(source), columns, labelled, notes.append)
+        corpus = corpus_of(from_memory(source), columns, labelled, notes.append)
     elif is_folder(path):
         corpus = _from_folder(path, columns, labelled, notes.append)
     elif _is_matrix(path):
         return _from_matrix(path, columns, labelled)
     else:
-        table = _table(read_bytes(path), path, columns, notes.append, maybe_lines=not labelled)
-        corpus = _from_table(table, columns, labelled, notes.append)
+        table = read_table(read_bytes(path), path, columns, notes.append, maybe_lines=not labelled)
+        corpus = corpus_of(table, columns, labelled, notes.append)
     return replace(corpus, notes=tuple(notes))
 
 
@@ -100,7 +97,7 @@ def read_topics(source: object) -> TopicSet:
 
 def read_documents(paths: Iterable[PathName], columns: Columns = _UNNAMED, *, note: Note = warn) -> Topic:
     """A document for each text file, whether named or in a folder or zip, and for each row of a table."""
-    places = [Path(path).expanduser() for path in paths]
+    places = [user_path(path) for path in paths]
     documents: dict[str, str] = {}
     for path in places:
         documents |= _documents(path, columns, note)
@@ -114,8 +111,8 @@ def read_documents(paths: Iterable[PathName], columns: Columns = _UNNAMED, *, no
 
 def read_labels(path: PathName, *, note: Note = warn) -> tuple[list[str] | None, list[str]]:
     """The document ids, if the table has them, and the cluster labels that another program wrote."""
-    path = Path(path).expanduser()
-    table = _table(read_bytes(path), path, _UNNAMED, note)
+    path = user_path(path)
+    table = read_table(read_bytes(path), path, _UNNAMED, note)
     ids, labels = find_clusters(table, note)
     if blank := [row for row, label in enumerate(labels) if not label]:
         raise InputError(f"{path}, {table.where(blank)}: the cluster is missing. Give one for each document.")
@@ -124,7 +121,7 @@ def read_labels(path: PathName, *, note: Note = warn) -> tuple[list[str] | None,
 
 def read_summaries(path: PathName, *, note: Note = warn) -> dict[str, str | list[str]]:
     """Summaries by topic id, from a folder of ``<id>.txt`` or JSON records with ``id`` and ``summary``."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     if not is_folder(path):
         return summaries_in(_json(path, note))
     summaries: dict[str, str | list[str]] = {}
@@ -136,58 +133,18 @@ def read_summaries(path: PathName, *, note: Note = warn) -> dict[str, str | list
     return summaries
 
 
-# From a source to a table.
-
-
 def _path(source: object) -> Path | None:
-    return Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    return user_path(source) if isinstance(source, str | os.PathLike) else None
 
 
 def _json(path: Path, note: Note) -> Records:
     return parse_json(text_of(read_bytes(path), str(path), note), str(path))
 
 
-def _table(content: bytes, path: Path, columns: Columns, note: Note, *, maybe_lines: bool = False) -> Table:
-    """The content decides where it can, since exports often have the wrong suffix."""
-    source, suffix = str(path), path.suffix.lower()
-    if content.startswith(b"PK\3\4"):
-        from bench.readers.workbooks import read_workbook
-
-        return read_workbook(content, source, columns.expects, note)
-    text = text_of(content, source, note)
-    if suffix in JSON_SUFFIXES or _JSON_START.match(text):
-        return from_records(parse_json(text, source))
-    if maybe_lines and suffix not in TABLE_SUFFIXES and not _has_header(text, columns):
-        lines = {number: line.strip() for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-        return Table(source, [""], [list(lines.values())], "line", list(lines))
-    return read_delimited(text, source, columns.expects, note)
-
-
-def _has_header(text: str, columns: Columns) -> bool:
-    """Whether a .txt is a table, such as Excel's "Unicode text", and not a document per line."""
-    for line in text[:10_000].split("\n")[:10]:
-        names = sum(map(columns.expects, re.split("[\t;,|]", line)))
-        if names > 1 or (names and "\t" in line):
-            return True
-    return columns.text is not None
-
-
-def _lone_table(files: Files, folder: Path, columns: Columns, note: Note) -> Table | None:
-    """A download is often a zip of one table, perhaps with a README."""
-    data = [(name, each) for name, each in files.items() if name.stem.lower() not in ("readme", "license")]
-    if len(data) == 1 and data[0][0].suffix.lower() in TABLE_SUFFIXES:
-        name, content = data[0]
-        return _table(content or b"", folder / name, columns, note)
-    return None
-
-
 def _is_matrix(path: Path) -> bool:
     if path.suffix.lower() in TABLE_SUFFIXES or not path.is_file():
         return False
     return path.suffix.lower() in _MATRIX_SUFFIXES or bool(_MATRIX_START.match(read_bytes(path, limit=500)))
-
-
-# From there to documents.
 
 
 def _from_matrix(path: Path, columns: Columns, labelled: bool) -> Corpus:
@@ -201,8 +158,8 @@ def _from_matrix(path: Path, columns: Columns, labelled: bool) -> Corpus:
 
 def _from_folder(path: Path, columns: Columns, labelled: bool, note: Note) -> Corpus:
     files = read_files(path)
-    if table := _lone_table(files, path, columns, note):
-        return _from_table(table, columns, labelled, note)
+    if table := lone_table(files, path, columns, note):
+        return corpus_of(table, columns, labelled, note)
     texts = texts_of(files, path, note)
     names, classes = relative_names(texts), classes_of(texts)
     if labelled and not any(classes):
@@ -210,55 +167,16 @@ def _from_folder(path: Path, columns: Columns, labelled: bool, note: Note) -> Co
             f"{path} has no folder for each class. Data without labels is for the cluster command."
         )
     table = Table(str(path), ["id", "text", "label"], [names, list(texts.values()), classes], "file", names)
-    return _from_table(table, _UNNAMED, labelled, note)
-
-
-def _from_table(table: Table, columns: Columns, labelled: bool, note: Note) -> Corpus:
-    texts = find_texts(table, columns, note)
-    if not labelled:
-        return Corpus(texts=list(texts), ids=find_ids(table, columns, range(len(texts)), note))
-    labels = [normalize("NFC", label) for label in find_labels(table, columns, texts, note)]
-    rows = _complete_rows(table, texts, labels, note)
-    _check_labels(table, labels, rows, note)
-    return Corpus(
-        texts=[texts[row] for row in rows],
-        labels=[labels[row] for row in rows],
-        ids=find_ids(table, columns, rows, note),
-    )
-
-
-def _complete_rows(table: Table, texts: Sequence[str], labels: Sequence[str], note: Note) -> list[int]:
-    every = range(len(texts))
-    faults = {
-        "an empty text": [row for row in every if not texts[row]],
-        "no label": [row for row in every if texts[row] and not labels[row]],
-    }
-    for fault, rows in faults.items():
-        if rows:
-            note(f"Left out {counted(len(rows), 'document')} with {fault}: {table.where(rows)}.")
-    if complete := [row for row in every if texts[row] and labels[row]]:
-        return complete
-    raise InputError(f"No document in {table.source} has both a text and a label.")
-
-
-def _check_labels(table: Table, labels: Sequence[str], rows: Sequence[int], note: Note) -> None:
-    spellings: dict[str, str] = {}
-    for label, row in {labels[row]: row for row in reversed(rows)}.items():
-        if "\n" in label:
-            raise InputError(
-                f"{table.source}, {table.where([row])} has several labels or lines in its label. Keep one."
-            )
-        if (other := spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)) != label:
-            note(f"The labels {other!r} and {label!r} look alike, but count as two classes.")
+    return corpus_of(table, _UNNAMED, labelled, note)
 
 
 def _documents(path: Path, columns: Columns, note: Note) -> dict[str, str]:
     if is_folder(path):
         files = read_files(path)
-        if (table := _lone_table(files, path, columns, note)) is None:
+        if (table := lone_table(files, path, columns, note)) is None:
             return {(path / name).as_posix(): text for name, text in texts_of(files, path, note).items()}
     elif path.suffix.lower() in TABLE_SUFFIXES:
-        table = _table(read_bytes(path), path, columns, note)
+        table = read_table(read_bytes(path), path, columns, note)
     else:
         return {path.as_posix(): text_of(read_bytes(path), str(path), note).strip()}
     texts = find_texts(table, columns, note)

@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import io, sparse
 
 from bench.contracts import InputError
-from bench.readers import matrices
+from bench.readers import matrix_formats
 from bench.readers.matrices import read_matrix
 
 X = np.array([[1, 0, 2, 0], [0, 0, 0, 0], [0, 5, 0, 7]])
@@ -209,7 +209,7 @@ def test_nothing_is_unpickled(tmp_path):
 
 
 def test_the_size_limit_applies_to_unpacked_data(tmp_path, monkeypatch):
-    monkeypatch.setattr(matrices, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(matrix_formats, "MAX_BYTES", 10_000)
     np.savez_compressed(tmp_path / "x.npz", X=np.zeros((100, 100)))
     assert (tmp_path / "x.npz").stat().st_size < 10_000
     refused(tmp_path / "x.npz", "the limit is 10,000")

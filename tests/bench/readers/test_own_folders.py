@@ -100,6 +100,12 @@ def test_documents_from_files_folders_and_tables(save, tmp_path):
     assert notes == [f"Left out 1 empty document: {folder.as_posix()}/b.txt."]
 
 
+def test_a_name_may_start_with_a_tilde(folder, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
+    (folder / "~$draft.txt").write_text("One")
+    assert read_documents(["~$draft.txt", "~/~$draft.txt"]).documents == ["One", "One"]
+
+
 def test_documents_need_some_text(save):
     with pytest.raises(InputError, match="no text to summarize"):
         read_documents([save({"a.txt": "\n"})])
