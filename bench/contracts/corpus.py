@@ -35,6 +35,7 @@ class Corpus:
         if (self.texts is None) == (self.counts is None):
             raise InputError("A corpus needs either texts or counts.")
         if self.texts is not None:
+            _require_list(self.texts, "A corpus's texts")
             object.__setattr__(self, "texts", list(self.texts))
             for text in (each for each in self.texts if not isinstance(each, str)):
                 raise InputError(f"A text must be a string, not {text!r:.40}.")
@@ -42,6 +43,8 @@ class Corpus:
             from scipy.sparse import csr_array
 
             object.__setattr__(self, "counts", csr_array(self.counts))  # type: ignore[arg-type]
+        if self.counts is not None and self.terms is not None and len(self.terms) != self.counts.shape[1]:
+            raise InputError(f"There are {self.counts.shape[1]} columns but {len(self.terms)} terms.")
         if len(self.ids) == 0:
             object.__setattr__(self, "ids", range(1, len(self) + 1))
         for name in ("labels", "ids"):
@@ -80,8 +83,11 @@ class Topic:
     document_ids: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if not self.document_ids:
-            object.__setattr__(self, "document_ids", [str(n + 1) for n in range(len(self.documents))])
+        object.__setattr__(self, "id", str(self.id))
+        for name in ("documents", "references"):
+            _require_list(getattr(self, name), f"The {name} of topic {self.id!r}")
+        ids = self.document_ids if len(self.document_ids) else range(1, len(self.documents) + 1)
+        object.__setattr__(self, "document_ids", list(map(str, ids)))
         if len(self.document_ids) != len(self.documents):
             raise InputError(
                 f"Topic {self.id!r} has {len(self.documents)} documents but {len(self.document_ids)} ids."
@@ -107,6 +113,12 @@ class TopicSet:
 def shuffled(ids: Sequence[str]) -> list[int]:
     """Positions in the order of the ids' SHA-256: a shuffle that no library version or seed can change."""
     return sorted(range(len(ids)), key=lambda row: sha256(ids[row].encode(errors="replace")).digest())
+
+
+def _require_list(values: object, subject: str) -> None:
+    """A string would pass for a list of its characters."""
+    if isinstance(values, str):
+        raise InputError(f"{subject} must be a list, not one string.")
 
 
 def _require_unique(ids: Iterable[str], kind: str) -> None:

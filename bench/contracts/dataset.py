@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from bench.contracts.corpus import Corpus, TopicSet
-from bench.contracts.errors import require_name
+from bench.contracts.errors import require_name, unknown
 from bench.contracts.problem import Task
 
 Loader = Callable[..., Corpus | TopicSet]
@@ -48,9 +49,12 @@ class Dataset:
 
     def is_present(self, root: Path) -> bool:
         folder = self.location(root)
-        if self.obtain:
-            return folder.is_dir() and any(folder.iterdir())
-        return all((folder / file.path).is_file() for file in self.files)
+        try:
+            if self.obtain:
+                return folder.is_dir() and any(folder.iterdir())
+            return all((folder / file.path).is_file() for file in self.files)
+        except PermissionError:  # as under another user's home folder, which must not stop other corpora
+            return False
 
     def load(self, root: Path) -> Corpus | TopicSet:
         return self.loader(self.location(root)) if self.stored else self.loader()
@@ -79,6 +83,8 @@ def dataset(
     the distributions that the text is read from. Reports leave out the text of a ``restricted`` corpus.
     """
     require_name(name, "dataset")
+    if task not in get_args(Task):
+        raise unknown("task", task, get_args(Task))
     return lambda loader: Dataset(
         name=name,
         task=task,

@@ -45,7 +45,8 @@ class Requirement:
     install: str
 
     def missing(self) -> list[str]:
-        return [module for module in self.modules if find_spec(module) is None]
+        modules = [self.modules] if isinstance(self.modules, str) else self.modules
+        return [module for module in modules if not _is_importable(module)]
 
 
 class Declarations(TypedDict, total=False):
@@ -122,6 +123,13 @@ def summarizer(
     return lambda function: Model(
         name=name, task="summarization", function=function, filters=filters, **declared
     )
+
+
+def _is_importable(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ModuleNotFoundError:  # the package of a dotted name is absent
+        return False
 
 
 def _keyword_defaults(function: Callable[..., Any]) -> dict[str, Any]:

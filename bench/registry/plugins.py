@@ -62,13 +62,10 @@ def blamed(subject: str) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             place, message = f" at {error.filename}, line {error.lineno}", error.msg
         else:
-            frames = [
-                frame for frame in traceback.extract_tb(error.__traceback__) if _is_users(frame.filename)
-            ]
-            place, message = (
-                f" at {frames[-1].filename}, line {frames[-1].lineno}" if frames else "",
-                str(error),
-            )
+            stack = traceback.extract_tb(error.__traceback__)
+            frames = [frame for frame in stack if _is_users(frame.filename)]
+            place = f" at {frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+            message = str(error)
         raise InputError(f"{subject} failed{place}: {type(error).__name__}: {message}") from error
 
 
@@ -77,5 +74,5 @@ def _is_users(filename: str) -> bool:
     return not (
         filename.startswith("<")
         or any(map(Path(filename).is_relative_to, others))
-        or "site-packages" in filename
+        or not {"site-packages", "dist-packages"}.isdisjoint(Path(filename).parts)
     )

@@ -115,6 +115,15 @@ def test_a_broken_plug_in_is_reported_with_its_place(plugin, code, message):
         Catalogue([plugin(code)])
 
 
+@pytest.mark.parametrize("libraries", ["site-packages", "dist-packages"])
+def test_a_fault_inside_a_library_is_traced_to_the_plug_ins_line(plugin, tmp_path, monkeypatch, libraries):
+    (tmp_path / libraries).mkdir()
+    (tmp_path / libraries / "fragile.py").write_text("1 / 0")
+    monkeypatch.syspath_prepend(tmp_path / libraries)
+    with pytest.raises(InputError, match=r"failed at .*mine\.py, line 2: ZeroDivisionError"):
+        Catalogue([plugin("import fragile")])
+
+
 def test_a_broken_loader_is_reported_with_its_place(plugin):
     name = plugin('@dataset("mine")\ndef load():\n    return 1 / 0')
     with pytest.raises(InputError, match=r"Loading mine failed at .*mine.py, line 4"):

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from bench import Corpus, InputError, Requirement, Topic, dataset
+
+
+@pytest.mark.parametrize(
+    ("modules", "missing"),
+    [
+        (["json", "no_such_module"], ["no_such_module"]),
+        (["json.decoder", "json.nothing", "no_such.module"], ["json.nothing", "no_such.module"]),
+        ("json", []),
+    ],
+)
+def test_a_requirement_names_what_is_missing(modules, missing):
+    assert Requirement(modules, "pip install it").missing() == missing
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Corpus(), "either texts or counts"),
+        (lambda: Corpus(texts="One text."), "texts must be a list"),
+        (lambda: Corpus(texts=["One.", None]), "must be a string, not None"),
+        (lambda: Corpus(texts=["One.", "Two."], labels=["a"]), "2 documents but 1 labels"),
+        (lambda: Corpus(texts=["One.", "Two."], ids=[1, "1"]), "'1' occurs 2 times"),
+        (lambda: Corpus(counts=np.ones((2, 3)), terms=["a", "b"]), "3 columns but 2 terms"),
+        (lambda: Topic(id="x", documents="One."), "documents of topic 'x' must be a list"),
+        (lambda: Topic(id="x", documents=["One."], references="One."), "references of topic 'x' must be"),
+        (lambda: dataset("x", task="summarisation"), "Did you mean 'summarization'"),
+    ],
+)
+def test_a_loaders_slip_is_named(build, message):
+    with pytest.raises(InputError, match=message):
+        build()
+
+
+def test_a_topics_ids_become_text():
+    topic = Topic(id=7, documents=["One.", "Two."], document_ids=np.array([4, 5]))
+    assert (topic.id, topic.document_ids) == ("7", ["4", "5"])
