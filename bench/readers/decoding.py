@@ -26,6 +26,7 @@ _CONTROLS = re.compile("[\0-\x08\x0e-\x1a]")
 # runs of accents.
 _NOT_WESTERN = re.compile(r"[\ufffdðþýšžŠŽŸƒˆ†‡¤¦¨¯¸]|[a-z][¡-¬¯-³¹¼-Þ][a-z]|ì[a-z]|õ[^e]|[¡-ÿ]{4}")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class NotTextError(InputError):
@@ -78,6 +79,11 @@ def decode(content: bytes, name: str) -> tuple[str, str | None]:
     # Files that were joined have a byte-order mark in the middle. Python on Windows often writes \r\r\n.
     text = text.replace("\ufeff", "").replace("\0", "")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), guess
+
+
+def encodable(text: str) -> str:
+    """The text without the half characters that JSON and file names can hold, and UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def _wide_encoding(content: bytes) -> str | None:

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from statistics import fmean, median_low
 
 from bench.contracts import InputError
+from bench.readers.decoding import encodable
 from bench.readers.messages import Note, counted, first_few, places
 
 Row = list[str]
@@ -20,7 +21,6 @@ TOP_ROWS = 100  # these decide the layout
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?(e[-+]?\d+)?", re.IGNORECASE)
 # Thai, Japanese and Chinese have no spaces, so two characters count as a word.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[^\w\s]{0,3}[^\W\d_]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,7 @@ class Table:
 def cell_text(value: object) -> str:
     """A value as a person would type it. A missing one is blank, and a list has a line for each item."""
     if isinstance(value, str):
-        # JSON and file names can hold half a character, which could not be written out again.
-        text = value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-        return text.replace("\r\n", "\n").replace("\0", "").strip()
+        return encodable(value).replace("\r\n", "\n").replace("\0", "").strip()
     if isinstance(value, bytes):
         return cell_text(value.decode(errors="replace"))
     if isinstance(value, list | tuple):

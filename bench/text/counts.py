@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
 from bench.contracts import InputError, Problem, Sentences
-from bench.text.sentences import encodable, split_sentences
+from bench.readers.decoding import encodable
+from bench.text.sentences import split_sentences
 from bench.text.settings import TextSettings
 from bench.text.tokens import analyzer
 

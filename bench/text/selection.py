@@ -58,8 +58,9 @@ def select(sentences: Sentences, ranking: Iterable[int], budget: Budget, *, filt
             if not terms.size or (weights @ taken[terms] > MAX_COSINE).any():
                 continue
             taken = np.column_stack([taken, np.bincount(terms, weights, len(taken))])
-        summary.indices.append(index)
-        summary.text.append(_cut(text, Budget(room, budget.unit)))
+        if kept := _cut(text, Budget(room, budget.unit)):  # the last byte may not hold a character
+            summary.indices.append(index)
+            summary.text.append(kept)
         if (room := room - cost) <= 0:
             break
     if ranking and not summary.indices:  # no sentence fits

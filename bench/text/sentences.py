@@ -2,32 +2,40 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import sentencex
 
+from bench.readers.decoding import encodable
 from bench.text.settings import NO_LANGUAGE
 
-LONG_SENTENCE = 600  # characters
+# In characters.
+LONG_SENTENCE = 600
+LONG_PARAGRAPH = 100_000
 
 # A blank line or a list bullet starts a paragraph. Any other line break is hard wrapping.
 _BULLET = re.compile(r"\s*[-*•]\s")
 _PAIRED = re.compile(r"""["'`“”„‘’«»「」()\[\]{}]""")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def split_sentences(text: str | Sequence[str], language: str = "en") -> list[str]:
     """The sentences of a text, each on one line. A list is taken as already split."""
     if isinstance(text, str):
         rules = "en" if language == NO_LANGUAGE else language
-        text = [
-            sentence for paragraph in _paragraphs(encodable(text)) for sentence in _segment(paragraph, rules)
-        ]
+        parts = chain.from_iterable(map(_bounded, _paragraphs(encodable(text))))
+        text = [sentence for part in parts for sentence in _segment(part, rules)]
     return [line for sentence in text if (line := " ".join(encodable(sentence).split()))]
 
 
-def encodable(text: str) -> str:
-    """The text without lone surrogates, which neither the splitter nor UTF-8 accepts."""
-    return text if text.isascii() else _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
+def _bounded(paragraph: str) -> Iterator[str]:
+    """Parts of limited length, because the splitter's time on unclosed quotations grows with its square."""
+    start = 0
+    while (limit := start + LONG_PARAGRAPH) < len(paragraph):
+        cuts = (paragraph.rfind(mark, start, limit) + 1 for mark in (". ", "。", " "))
+        end = next(filter(None, cuts), limit)
+        yield paragraph[start:end]
+        start = end
+    yield paragraph[start:]
 
 
 def _segment(paragraph: str, language: str) -> Iterator[str]:

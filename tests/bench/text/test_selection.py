@@ -58,6 +58,11 @@ def test_a_byte_budget_cuts_between_characters():
     )
 
 
+def test_a_sentence_of_which_no_character_fits_is_not_listed():
+    sentences = problem([["Cats nap.", "Élan rose."]]).sentences
+    assert select(sentences, [0, 1], Budget(10, "bytes")) == ([0], ["Cats nap."])
+
+
 def test_if_no_sentence_fits_the_best_is_cut():
     assert select(problem().sentences, [0, 1], Budget(2)) == ([0], ["The storm"])
 

@@ -2,13 +2,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import sentencex
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from bench import InputError
 from bench.text.counts import problem_from_counts, problem_from_texts
-from bench.text.sentences import split_sentences
+from bench.text.sentences import LONG_PARAGRAPH, split_sentences
 from bench.text.settings import TextSettings
 from bench.text.tokens import analyzer, words
 
@@ -32,10 +33,30 @@ def test_sentences(text, expected):
     assert split_sentences(text) == expected
 
 
-@pytest.mark.parametrize("piece", ["[1] ", "word ", " ", '"a (b '])
-def test_a_megabyte_without_a_full_stop_is_split_whole(piece):
+@pytest.mark.parametrize("piece", ["[1] ", "[1]", "so.[111 111 ", "word ", " ", '"a (b ', "字"])
+def test_a_megabyte_line_reaches_the_splitter_whole_but_in_bounded_parts(piece, monkeypatch):
+    """That keeps the time linear, whatever the splitter does within a part."""
+    lengths, segment = [], sentencex.segment
+    monkeypatch.setattr(
+        sentencex, "segment", lambda rules, part: lengths.append(len(part)) or segment(rules, part)
+    )
     text = piece * (1_000_000 // len(piece))
-    assert " ".join(split_sentences(text)).split() == text.split()
+    assert "".join(split_sentences(text)).replace(" ", "") == text.replace(" ", "")
+    assert max(lengths, default=0) <= LONG_PARAGRAPH < len(text) / 5
+    assert sum(lengths) <= 2 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "gap"),
+    [
+        ("The mill shut at last.", " "),
+        ("今天又下雨了。", ""),
+    ],
+)
+def test_a_long_paragraph_is_parted_between_sentences(sentence, gap, monkeypatch):
+    monkeypatch.setattr("bench.text.sentences.LONG_PARAGRAPH", 100)
+    sentences = [sentence] * 50
+    assert split_sentences(gap.join(sentences)) == sentences
 
 
 def test_a_stray_quotation_mark_does_not_swallow_the_text():
