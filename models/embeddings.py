@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from sklearn.utils import gen_batches
 from bench.contracts import InputError, Prediction, Problem, Requirement, clusterer
 
 from ._matrices import Dense
+from ._reuse import reusable
 
 EXTRA = Requirement(
     ["huggingface_hub", "onnxruntime", "tokenizers"], "pip install 'biplsas-bench[embeddings]'"
@@ -36,10 +36,7 @@ def cluster(
     problem: Problem, model: str = "Xenova/all-MiniLM-L6-v2", max_tokens: int = 256, n_init: int = 10
 ) -> Prediction:
     """``model`` is a folder or a name on huggingface.co. Text beyond ``max_tokens`` is not read."""
-    folder = _folder(model)
-    asked = time.perf_counter()
-    vectors, seconds = _embed(problem.texts, folder, max_tokens)
-    reused = max(0.0, seconds - (time.perf_counter() - asked))
+    vectors, reused = _embed(problem.texts, _folder(model), max_tokens)
     labels = KMeans(problem.n_clusters, n_init=n_init, random_state=problem.seed).fit_predict(vectors)
     return Prediction(labels, reused_seconds=reused)
 
@@ -57,10 +54,9 @@ def _folder(model: str) -> Path:
     return folder
 
 
-@lru_cache(maxsize=1)  # all seeds and counts of a corpus share its vectors
-def _embed(texts: tuple[str, ...], folder: Path, max_tokens: int) -> tuple[Dense, float]:
-    """Unit vectors, and the seconds that they took."""
-    started = time.perf_counter()
+@reusable
+def _embed(texts: tuple[str, ...], folder: Path, max_tokens: int) -> Dense:
+    """A unit vector for each text."""
     tokenizer = _tokenizer(folder / "tokenizer.json", max_tokens)
     session = _session(next(folder / name for name in NETWORKS if (folder / name).is_file()))
     pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).is_file() else {}
@@ -69,7 +65,7 @@ def _embed(texts: tuple[str, ...], folder: Path, max_tokens: int) -> tuple[Dense
         _pooled(session, tokenizer.encode_batch([texts[at] for at in order[batch]]), pooling)
         for batch in gen_batches(len(texts), BATCH)
     ]
-    return normalize(np.vstack(parts))[np.argsort(order)], time.perf_counter() - started
+    return np.asarray(normalize(np.vstack(parts))[np.argsort(order)])
 
 
 def _tokenizer(path: Path, max_tokens: int) -> Any:
@@ -94,9 +90,8 @@ def _session(network: Path) -> Any:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = int(
-        os.environ.get("OMP_NUM_THREADS") or 0
-    )  # one in a worker, like the rest
+    # One thread in a worker, like every other model.
+    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
     return onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
 
 
@@ -109,6 +104,5 @@ def _pooled(session: Any, encodings: list[Any], pooling: dict[str, Any]) -> Dens
     states = session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0]
     if pooling.get("pooling_mode_cls_token"):
         return np.asarray(states[:, 0])
-    return np.asarray(
-        (states * inputs["attention_mask"][:, :, None]).sum(axis=1)
-    )  # the mean, up to its length
+    # A sum serves for the mean, since the vectors are normalised.
+    return np.asarray((states * inputs["attention_mask"][:, :, None]).sum(axis=1))

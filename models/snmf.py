@@ -1,8 +1,7 @@
 """Sentence clustering by symmetric NMF, on cosines (SNMF) or on semantic frames (SemanSNMF)."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
-from time import perf_counter
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -13,6 +12,7 @@ from ._adapter import sentences_of
 from ._extraction import members_in_turn, query_cosines, sentence_vectors, similarities
 from ._frames import frame_similarity, frames_of, load_parser, merged
 from ._matrices import Dense
+from ._reuse import reusable
 from ._wordnet import INSTALL, installed_wordnet
 
 __all__ = ["symmetric_nmf"]
@@ -59,13 +59,18 @@ def on_cosines(
     return _extract(problem, similarity, query_weight, min_size, n_init, max_iter)
 
 
+def _load_resources() -> None:
+    installed_wordnet()
+    load_parser()
+
+
 @summarizer(
     "seman-snmf",
     title="SemanSNMF",
     citation=CITATION,
     uses=["sentences", "n_topics"],
     requires=Requirement(["spacy", "en_core_web_sm"], INSTALL),
-    setup=load_parser,
+    setup=_load_resources,
 )
 def on_frames(
     problem: Problem,
@@ -76,17 +81,13 @@ def on_frames(
     n_init: int = 3,
     max_iter: int = 100,
 ) -> Prediction:
-    asked = perf_counter()
-    similarity, began, seconds = _semantic_similarity(sentences_of(problem).text, merge, senses)
+    similarity, reused = _semantic_similarity(sentences_of(problem).text, merge, senses)
     prediction = _extract(problem, similarity, query_weight, min_size, n_init, max_iter)
-    return replace(prediction, reused_seconds=seconds if began < asked else 0.0)
+    return replace(prediction, reused_seconds=reused)
 
 
-@lru_cache(maxsize=2)  # parsing takes most of the time, and a topic's seeds come one after another
-def _semantic_similarity(texts: tuple[str, ...], merge: bool, senses: int) -> tuple[Dense, float, float]:
-    """The matrix, when work on it began, and how long that took."""
+@reusable
+def _semantic_similarity(texts: tuple[str, ...], merge: bool, senses: int) -> Dense:
     related = partial(installed_wordnet().related, senses=senses)
-    began = perf_counter()
     frames = [frames_of(tokens) for tokens in load_parser().pipe(texts, batch_size=64)]
-    similarity = frame_similarity([merged(each) for each in frames] if merge else frames, related)
-    return similarity, began, perf_counter() - began
+    return frame_similarity([merged(each) for each in frames] if merge else frames, related)

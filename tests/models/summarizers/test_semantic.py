@@ -87,6 +87,8 @@ def test_wordnet_is_found_and_read(home, place):
 def test_without_wordnet_the_model_is_skipped_with_the_command(home, topic):
     with pytest.raises(Skip, match=r"WordNet's data.*biplsas-bench\[semantic\]"):
         snmf.on_frames(topic([["Nothing parses this."]]))
+    with pytest.raises(Skip, match="WordNet's data"):  # it is loaded before the clock starts
+        snmf.on_frames.setup()
 
 
 def token(lemma, dep, *children, pos="NOUN"):
