@@ -199,6 +199,15 @@ def test_without_labels_every_row_is_kept(read):
     assert read('text\none\n""\n\ntwo\n', labelled=False).texts == ["one", "", "two"]
 
 
+@pytest.mark.parametrize("name", ["x.csv", "x.xlsx", "x.jsonl"])
+def test_texts_labels_and_ids_that_look_like_blanks_or_numbers_stay_as_typed(name, read):
+    cells = ("NA", "None", "007", "7", "null", "nan", "N/A", "1.0", "TRUE")
+    rows = [HEADER, *([cell] * 3 for cell in cells)]
+    lines = "\n".join(json.dumps(dict.fromkeys(HEADER, cell)) for cell in cells)
+    content = {"x.csv": rows, "x.xlsx": workbook(data=rows), "x.jsonl": lines}[name]
+    assert contents(read(content, name)) == (cells, cells, cells)
+
+
 def test_labels_that_look_alike_are_reported(read):
     corpus = read("text,label\nx,Caf\u00e9\ny,caf\u00e9\nz,cafe\u0301\n")
     assert corpus.labels == ("Café", "café", "café")

@@ -1,4 +1,5 @@
 import errno
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -82,14 +83,19 @@ def test_damaged_entries_are_recomputed(fitted, tmp_path, damage):
     assert fitted() == []
 
 
-def test_a_failure_is_not_cached(plugin, folder):
-    name = plugin("""
+@pytest.mark.parametrize(("fault", "status"), [("1 / 0", "error"), ("ctypes.string_at(0)", "crashed")])
+def test_a_failure_leaves_its_traceback_and_is_not_cached(plugin, folder, fault, status):
+    name = plugin(f"""
+        import ctypes
+
         @clusterer("needy")
-        def cluster(problem):
-            return np.loadtxt("answers.txt")
+        def needy(problem):
+            return np.loadtxt("answers.txt") if os.path.exists("answers.txt") else {fault}
     """)
     options = {"data": "tickets.csv", "plugin": name, "models": "needy", "seeds": 1, "clusters": 3}
-    assert bench.run(**options).exit_status == 1
+    done = bench.run(out="out", **options)
+    assert (done.exit_status, done.results["status"].tolist()) == (1, [status])
+    assert re.search(r'mine\.py", line 7,? in needy', (folder / "out/run.log").read_text())
     (folder / "answers.txt").write_text("0 1 2 " * 12)
     assert bench.run(**options).results["nmi"].tolist() == [1]
 

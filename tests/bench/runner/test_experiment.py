@@ -102,6 +102,31 @@ def test_each_prediction_traces_to_its_id_and_labels_stay_as_typed(cli, folder):
     assert pd.read_csv("reports/clustering/results.csv")["nmi"].tolist() == pytest.approx([peer])
 
 
+def test_ids_stay_with_their_texts_through_dropping_sampling_and_shuffling(plugin):
+    name = plugin("""
+        @dataset("counted")
+        def load():
+            lengths = [1, *range(1, 30)]
+            return Corpus(texts=["cat " * n for n in lengths], labels="ab" * 15, ids=range(100, 130))
+
+        length = clusterer("length")(lambda problem: [len(text.split()) for text in problem.texts])
+    """)
+    options = QUICK | {"models": "length", "sample": 20, "drop_duplicates": True}
+    stored = bench.run(datasets="counted", plugin=name, **options).predictions["counted"]
+    rows = [int(name) - 100 for name in stored["id"]]
+    assert rows != sorted(rows)
+    assert stored["label"].tolist() == ["ab"[row % 2] for row in rows]
+    assert stored["length clusters=2 seed=0"].tolist() == [max(row, 1) for row in rows]
+
+
+@pytest.mark.parametrize(("flag", "verb"), [("", "Kept"), ("--drop-duplicates", "Dropped")])
+def test_the_count_of_duplicate_rows_of_a_matrix_reaches_the_user(cli, folder, flag, verb):
+    np.savez("counts.npz", X=[[1, 2, 0]] * 3 + [[2, 1, 0], [0, 1, 2], [0, 2, 1]], labels=list("aaaabb"))
+    done = cli(f"--data counts.npz --models random --seeds 1 --clusters 2 --out out {flag}")
+    for shown in (done.err, (folder / "out/leaderboard.md").read_text()):
+        assert f"{verb} 2 duplicate documents." in shown
+
+
 def test_duplicates_are_counted_and_can_be_dropped(tickets):
     texts, labels = tickets
     data = [*texts, *(f" {text}" for text in texts[:4])], labels + labels[:4]
@@ -109,9 +134,8 @@ def test_duplicates_are_counted_and_can_be_dropped(tickets):
         (False, 40, "Kept 4 duplicate documents."),
         (True, 36, "Dropped 4 duplicate documents."),
     ]:
-        about = bench.run(data=data, drop_duplicates=drop, **QUICK).manifest["tasks"]["clustering"][
-            "datasets"
-        ]["data"]
+        done = bench.run(data=data, drop_duplicates=drop, **QUICK)
+        about = done.manifest["tasks"]["clustering"]["datasets"]["data"]
         assert (about["documents"], about["notes"]) == (size, [note])
 
 
@@ -128,6 +152,22 @@ def test_duplicates_are_counted_and_can_be_dropped(tickets):
 def test_hopeless_data_is_refused(texts, labels, options, message):
     with pytest.raises(InputError, match=message):
         bench.run(data=(texts, list(labels)), **QUICK | options)
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        ("--models spy --data three.csv --clusters 4", "3 documents, too few for 4 clusters"),
+        ("--models spy,kmm", "Did you mean 'km'?"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_model_runs(cli, plugin, folder, rest, message):
+    (folder / "three.csv").write_text("text,label\ncat dog,a\ncat owl,a\ndog owl,b\n")
+    name = plugin('spy = clusterer("spy")(lambda problem: open("called", "w").close())')
+    done = cli(f"--data tickets.csv --plugin {name} --out out {rest}")
+    assert (done.status, message in done.err) == (2, True)
+    assert not (folder / "called").exists()
+    assert not (folder / "out").exists()
 
 
 @pytest.mark.parametrize(
@@ -213,6 +253,22 @@ def test_summaries_are_scored_and_stored_with_their_sources(cli, folder, plugin)
     stored = map(json.loads, (folder / "out/predictions/topics.jsonl").read_text().splitlines())
     record = next(each for each in stored if each["model"] == "pick")
     assert (record["summary"], record["sentences"]) == (chosen, [["2", 1], ["1", 1]])
+
+
+def test_the_report_states_another_rouge_variant(cli, folder):
+    (folder / "topics.jsonl").write_text(json.dumps({"id": "x", **TOPIC}))
+    cli("--data topics.jsonl --models lead --bytes 40 --no-stem --rouge rouge-score --out out")
+    report = (folder / "out/leaderboard.md").read_text()
+    assert "without stemming; the best reference counts. Texts are cut to 40 bytes" in report
+
+
+@pytest.mark.parametrize(("flag", "score"), [("", 1), ("--rouge perl", 0)])
+def test_russian_summaries_are_scored_in_unicode_or_with_a_warning(cli, folder, flag, score):
+    texts = ["Река затопила старую мельницу."]
+    (folder / "topics.jsonl").write_text(json.dumps({"id": "x", "documents": texts, "references": texts}))
+    cli(f"--data topics.jsonl --models lead --words 9 --language ru --out out {flag}")
+    assert set(pd.read_csv("out/results.csv")["rouge2_f"]) == {score}
+    assert ("drops most of a text" in (folder / "out/leaderboard.md").read_text()) == (score == 0)
 
 
 def test_restricted_text_stays_out_of_the_output_unless_asked_for(cli, folder, plugin):

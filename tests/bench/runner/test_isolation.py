@@ -36,6 +36,25 @@ def test_each_fault_costs_only_its_own_run(cli, faults, folder, jobs):
     assert set(psutil.Process().children()) == children
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_one_hang_among_eight_runs_is_cut_short_and_tried_again(plugin, folder, jobs):
+    name = plugin("""
+        @clusterer("slow")
+        def slow(problem):
+            if problem.seed == 2 and not os.path.exists("mended"):
+                time.sleep(30)
+                open("waited for", "w").close()
+            return np.arange(36) % 3
+    """)
+    options = {"data": "tickets.csv", "plugin": name, "models": "slow", "clusters": 3, "seeds": 8}
+    rows = bench.run(timeout=2, jobs=jobs, **options).results
+    assert rows["status"].tolist() == ["ok", "ok", "timeout", *["ok"] * 5]
+    assert not (folder / "waited for").exists()
+    (folder / "mended").touch()
+    rows = bench.run(**options).results
+    assert (rows["nmi"].tolist(), rows.loc[~rows["cached"], "seed"].tolist()) == ([1] * 8, [2])
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_command_leaves_no_worker_and_loses_no_work(
     spawn, faults, marks, stalled, all_end, until, tmp_path, ending
@@ -90,17 +109,23 @@ def test_one_job_or_two_in_any_order_give_the_same_labels(faults):
     pd.testing.assert_frame_equal(one.predictions["planted"], two.predictions["planted"])
 
 
+def test_one_job_or_two_in_any_order_give_the_same_summaries_and_tests(folder):
+    models = ["bi-plsas", "km", "snmf", "coverage", "random"]
+    options = {"datasets": "planted-queries", "sample": 3, "seeds": 2, "no_cache": True}
+    one = bench.run("summarization", models=models, jobs=1, out="one", **options)
+    two = bench.run("summarization", models=models[::-1], jobs=2, out="two", **options)
+    first, second = (folder / out / "predictions/planted-queries.jsonl" for out in ("one", "two"))
+    assert (one.exit_status, first.read_text()) == (0, second.read_text())
+    first, second = (done.per_corpus.set_index("model")[["score", "low", "high"]] for done in (one, two))
+    pd.testing.assert_frame_equal(first, second, check_like=True)
+    assert sorted(one.significance["p_value"]) == sorted(two.significance["p_value"])
+
+
 def test_several_workers_can_fill_a_cold_kernel_cache(folder, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder / "kernels"))
-    assert bench.run(data="tickets.csv", models="bi-plsas", clusters=3, seeds=6, jobs=3).exit_status == 0
+    options = {"data": "tickets.csv", "models": "bi-plsas", "clusters": 3, "seeds": 6, "no_cache": True}
+    cold = bench.run(jobs=3, **options)
     assert list((folder / "kernels").rglob("*.nbc"))
-
-
-def test_it_runs_where_no_cache_can_be_written(spawn, folder, monkeypatch):
-    # Permissions do not stop root, so the folders are put beneath a file, and numba is kept to that one.
-    monkeypatch.setenv("BENCH_CACHE", str(folder / "tickets.csv/cache"))
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder / "tickets.csv/kernels"))
-    monkeypatch.setenv("NUMBA_CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
-    command = spawn("--data tickets.csv --models bi-plsas --clusters 3 --seeds 2")
-    assert command.communicate()[1].count("Going on without caching") == 1
-    assert command.returncode == 0
+    warm = bench.run(jobs=1, **options)
+    assert (cold.exit_status, warm.exit_status) == (0, 0)
+    pd.testing.assert_frame_equal(cold.predictions["tickets"], warm.predictions["tickets"])

@@ -58,3 +58,13 @@ def test_false_positives_and_coverage_across_topics():
     low, high = intervals(null)
     assert 0.92 < np.mean((low < 0) & (high > 0)) < 0.97
     assert permutation_p_values(np.zeros((20, 1))) == 1
+
+
+def test_resampling_gives_the_same_numbers_every_time():
+    scores = np.random.default_rng(0).normal(size=(30, 3))
+
+    def numbers():
+        model = simulated_model(np.random.default_rng(0), Bootstrap(len(CLASSES), 5), 5, 0.1)
+        return model.interval(), intervals(scores).tolist(), permutation_p_values(scores).tolist()
+
+    assert numbers() == numbers()
