@@ -51,9 +51,8 @@ def contents(corpus: Corpus) -> list[object]:
 
 def _without_duplicates(corpus: Corpus) -> Corpus:
     first = {content: row for row, content in reversed(list(enumerate(contents(corpus))))}
-    notes = [f"Dropped {counted(len(corpus) - len(first), 'duplicate document')}."] * (
-        len(first) < len(corpus)
-    )
+    dropped = len(corpus) - len(first)
+    notes = [f"Dropped {counted(dropped, 'duplicate document')}."] if dropped else []
     return replace(corpus.take(sorted(first.values())), notes=[*corpus.notes, *notes])
 
 

@@ -48,10 +48,9 @@ class Cache:
         if self._folder is None or key is None:
             return None
         try:
-            content = (self._folder / key[:2] / key).read_bytes()
-            return (
-                _DataOnly(BytesIO(content[4:])).load() if content[:4] == _checksum(key, content[4:]) else None
-            )
+            with (self._folder / key[:2] / key).open("rb") as entry:
+                checksum, content = entry.read(4), entry.read()
+            return _DataOnly(BytesIO(content)).load() if checksum == _checksum(key, content) else None
         except Exception:  # unreadable for whatever reason, so it is computed again
             return None
 
