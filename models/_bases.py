@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ._kernels import update_and_project
+from ._kernels import aligned_zeros, head_of, update_and_project
 from ._matrices import Dense, shares
+from ._threads import by_rows
 
 
 class WordBases:
@@ -21,10 +22,14 @@ class WordBases:
         """Each base's weight in each document cluster, given each term's."""
         return terms
 
-    def update(self, F: Dense, gain: Dense, floor: float) -> Dense:
-        """Multiply F by Bᵀ gain in place, and return the new B F."""
-        F *= gain
-        F += floor
+    def update(self, F: Dense, RtG: Dense, mixing: Dense, floor: float) -> Dense:
+        """Multiply F by Bᵀ Rᵀ G ``mixing`` in place, and return the new B F."""
+
+        def over_terms(rows: slice) -> None:
+            F[rows] *= RtG[rows] @ mixing
+            F[rows] += floor
+
+        by_rows(over_terms, len(F))
         return F
 
 
@@ -52,20 +57,38 @@ class SentenceBases:
 
     def affinity(self, terms: Dense) -> Dense:
         # The words of a sentence vote, and squaring sharpens a vote that common words have flattened.
-        return np.asarray((self._mixture @ self._with_background(shares(terms, axis=1))) ** 2)
+        votes = shares(terms, axis=1)
+        return np.asarray((self._mixture @ np.vstack([votes, self._background @ votes])) ** 2)
 
-    def update(self, F: Dense, gain: Dense, floor: float) -> Dense:
-        gain = self._with_background(gain)
-        projected = np.zeros_like(gain)
-        mixture = self._mixture
-        update_and_project(mixture.indptr, mixture.indices, mixture.data, F, gain, floor, projected)
-        return self._spread(projected)
+    def update(self, F: Dense, RtG: Dense, mixing: Dense, floor: float) -> Dense:
+        B, gain = self._mixture, product(RtG, mixing, spare_rows=1)
+        gain[-1] = self._background @ gain[:-1]
 
-    def _with_background(self, values: Dense) -> Dense:
-        return np.vstack([values, self._background @ values])
+        def over_sentences(rows: slice) -> Dense:
+            indptr, projected = B.indptr[rows.start : rows.stop + 1], aligned_zeros(gain.shape, gain.dtype)
+            update_and_project(indptr, B.indices, B.data, F[rows], gain, floor, projected, head_of(F))
+            return projected
 
-    def _spread(self, projected: Dense) -> Dense:
-        return np.asarray(projected[:-1] + self._background[:, None] * projected[-1])
+        return self._spread(*by_rows(over_sentences, B))
+
+    def _spread(self, projected: Dense, *others: Dense) -> Dense:
+        """The sum of the parts, with its last row shared out among the terms as the background says."""
+        weights = np.sum([part[-1] for part in (projected, *others)], axis=0)
+
+        def over_terms(rows: slice) -> None:
+            for part in others:
+                projected[rows] += part[rows]
+            projected[rows] += np.einsum("i,j", self._background[rows], weights)
+
+        by_rows(over_terms, len(self._background))
+        return projected[:-1]
 
 
 Bases = WordBases | SentenceBases
+
+
+def product(tall: Dense, small: Dense, spare_rows: int = 0) -> Dense:
+    """``tall @ small``, laid out for the kernels."""
+    result = aligned_zeros((len(tall) + spare_rows, small.shape[1]), tall.dtype)
+    by_rows(lambda rows: np.matmul(tall[rows], small, out=result[rows]), len(tall))
+    return result

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ._bases import Bases
-from ._kernels import padded, ratio_products
+from ._bases import Bases, product
+from ._kernels import aligned_zeros, head_of, padded, ratio_products
 from ._matrices import Dense
+from ._threads import by_rows
 
 
 class Factors(NamedTuple):
@@ -20,6 +21,12 @@ class Factors(NamedTuple):
     F: Dense
     S: Dense
     G: Dense
+
+
+class Products(NamedTuple):
+    RW: Dense
+    RtG: Dense
+    AtRtG: Dense
 
 
 class EM:
@@ -35,6 +42,7 @@ class EM:
         self.floor = 1e-12 if X.dtype == np.float32 else 1e-60
         self.S_floor = (self.S > 0) * X.dtype.type(self.floor)
         self._R = np.empty_like(X.data)
+        self._checked: Products | None = None
 
     @property
     def factors(self) -> Factors:
@@ -44,42 +52,74 @@ class EM:
         )
 
     def step(self, exponent: float = 1.0, *, hold_documents: bool = False) -> None:
-        RW, RtG = self.products(exponent)
-        counts = self.S * (self.A.T @ RtG)
+        RW, RtG, AtRtG = self.products(exponent)
+        counts = self.S * AtRtG
         # The margins of these expected counts are also the column sums of the new F and G.
-        gain = RtG @ (self.S.T * reciprocal(counts.sum(axis=1)))
-        self.A = self.bases.update(self.F, gain, self.floor)
+        self.A = self.bases.update(self.F, RtG, self.S.T * reciprocal(counts.sum(axis=1)), self.floor)
         if not hold_documents:
             self.scale_documents(RW, reciprocal(counts.sum(axis=0)))
         self.S = counts / counts.sum() + self.S_floor
 
     def scale_documents(self, RW: Dense, scale: Dense) -> None:
-        RW *= scale
-        self.G *= RW
-        self.G += self.floor
+        def update(rows: slice) -> None:
+            G = self.G[rows]
+            G *= RW[rows] @ np.diag(scale)  # faster than broadcasting along so short a row
+            G += self.floor
 
-    def products(self, exponent: float = 1.0) -> tuple[Dense, Dense]:
-        """R W and Rᵀ G.
+        by_rows(update, len(self.G))
 
-        Tempered EM raises the posterior over document clusters to a power below one. That is the same pass
-        over the powers of G and W, with the products scaled back.
+    def products(self, exponent: float = 1.0) -> Products:
+        """Tempered EM raises the posterior over document clusters to a power below one.
+
+        That is the same pass over the powers of G and W, with the products scaled back.
         """
-        G, W = self.G, self.A @ self.S
-        if exponent == 1:
-            return self._pass(G, W)
-        G_scale, W_scale = (np.exp(np.log(factor + 1e-30) * (exponent - 1)) for factor in (G, W))
-        RW, RtG = self._pass(G * G_scale, W * W_scale)
-        return RW * G_scale, RtG * W_scale
+        checked, self._checked = self._checked, None
+        if checked and exponent == 1:
+            return checked
+        X, G, W = self.X, self.G, product(self.A, self.S)
+        RW = np.empty_like(G)
+        if exponent != 1:
+            (G, G_scale), (W, W_scale) = _powers(G, exponent), _powers(W, exponent)
+
+        def over_documents(rows: slice) -> Dense:
+            indptr, RtG = X.indptr[rows.start : rows.stop + 1], aligned_zeros(W.shape, W.dtype)
+            ratio_products(indptr, X.indices, X.data, G[rows], W, self._R, RW[rows], RtG, head_of(W))
+            if exponent != 1:
+                RW[rows] *= G_scale[rows]
+            return RtG
+
+        RtG, *others = by_rows(over_documents, X)
+
+        def over_terms(rows: slice) -> Dense:
+            for other in others:
+                RtG[rows] += other[rows]
+            if exponent != 1:
+                RtG[rows] *= W_scale[rows]
+            return self.A[rows].T @ RtG[rows]
+
+        return Products(RW, RtG, np.sum(by_rows(over_terms, len(W)), axis=0))
 
     def log_likelihood(self) -> float:
-        """Eq. 11."""
-        self.products()
-        return float((self.X.data * np.log(self.X.data / self._R)).sum(dtype=np.float64))
+        """Eq. 11. The next step starts from the products that this pass leaves."""
+        self._checked = self.products()
 
-    def _pass(self, G: Dense, W: Dense) -> tuple[Dense, Dense]:
-        RW, RtG = np.empty_like(G), np.zeros_like(W)
-        ratio_products(self.X.indptr, self.X.indices, self.X.data, G, W, self._R, RW, RtG)
-        return RW, RtG
+        def part(entries: slice) -> float:
+            counts = self.X.data[entries]
+            return float((counts * np.log(counts / self._R[entries])).sum(dtype=np.float64))
+
+        return sum(by_rows(part, len(self._R)))
+
+
+def _powers(factor: Dense, exponent: float) -> tuple[Dense, Dense]:
+    """The factor to that power, and what it was multiplied by to get there."""
+    powers, scale = np.empty_like(factor), np.empty_like(factor)
+
+    def fill(rows: slice) -> None:
+        np.exp(np.log(factor[rows] + 1e-30) * (exponent - 1), out=scale[rows])
+        np.multiply(factor[rows], scale[rows], out=powers[rows])
+
+    by_rows(fill, len(factor))
+    return powers, scale
 
 
 def reciprocal(sums: Dense) -> Dense:

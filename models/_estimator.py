@@ -14,8 +14,11 @@ from sklearn.utils.validation import check_non_negative, validate_data
 
 from ._matrices import Labels
 from ._starts import graph_starts
+from ._threads import threads_for
 
 FLOATS = (np.float64, np.float32)
+# From the shared start, the last gains in a model's objective make its clusters worse, so it stops earlier.
+GRAPH_TOL, TOL = 3e-3, 1e-4
 
 _LOWER_BOUNDS = {
     "n_clusters": (Integral, 1),
@@ -48,7 +51,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
     init: Any = "graph"
     n_init: int = 3
     max_iter: int = 200
-    tol: float = 1e-4
+    tol: float | None = None
     random_state: Any = None
 
     _non_negative = True
@@ -59,10 +62,16 @@ class Clusterer(ClusterMixin, BaseEstimator):
         tags.input_tags.positive_only = self._non_negative
         return tags
 
+    @property
+    def _tol(self) -> float:
+        if self.tol is not None:
+            return self.tol
+        return GRAPH_TOL if isinstance(self.init, str) and self.init == "graph" else TOL
+
     def _validated(self, X: Any) -> csr_array:
         """Check the parameters, and bring every kind of matrix to one form so that all give one result."""
         for name, value in self.get_params().items():
-            if name in _LOWER_BOUNDS:
+            if name in _LOWER_BOUNDS and (name, value) != ("tol", None):
                 check_scalar(value, name, _LOWER_BOUNDS[name][0], min_val=_LOWER_BOUNDS[name][1])
         matrix = canonical(validate_data(self, X, accept_sparse="csr", dtype=FLOATS))
         if self._non_negative:
@@ -77,7 +86,8 @@ class Clusterer(ClusterMixin, BaseEstimator):
         """``solve`` gets a start's labels, or None if it is to start at random."""
         random = check_random_state(self.random_state)
         restarts = ((solve(start, random), start) for start in self._starts(X, random))
-        best, self.start_labels_ = min(restarts, key=lambda restart: restart[0].loss)
+        with threads_for(X):
+            best, self.start_labels_ = min(restarts, key=lambda restart: restart[0].loss)
         return best
 
     def _starts(self, X: csr_array, random: RandomState) -> Iterable[Labels | None]:

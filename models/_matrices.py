@@ -72,3 +72,9 @@ def shares(values: Dense, axis: int | None = None) -> Dense:
     """Scaled to sum to one along the axis, except where all are zero."""
     totals = values.sum(axis=axis, keepdims=True)
     return np.asarray(values / np.where(totals > 0, totals, 1))
+
+
+def unit_rows(points: Dense) -> Dense:
+    """Rows that are zero but for rounding, as for an empty document, stay at the origin."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return np.asarray(points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf))

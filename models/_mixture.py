@@ -79,7 +79,7 @@ class Mixture(Clusterer):
             start = _random_factors(bases.size, self._shape, X.shape[0], self._diagonal, random)
         else:
             start = _factors_from_labels(X, bases, labels, self._shape, self._diagonal, random)
-        return _iterate(self._algorithm(X, bases, start), self._exponents(), self.max_iter, self.tol)
+        return _iterate(self._algorithm(X, bases, start), self._exponents(), self.max_iter, self._tol)
 
     def _exponents(self) -> list[float]:
         """Annealing takes the first half of the iterations, and plain EM the rest."""

@@ -1,8 +1,8 @@
 """The label-free start that every model of the zoo is offered.
 
-These models stay close to where they begin, so the start decides more than the model does. It is k-means on
-two views of the documents, side by side: a diffusion map of their nearest-neighbour graph, which follows
-local structure, and a truncated SVD, which steadies it where neighbours are unreliable.
+These models stay close to where they begin, so the start decides more than the model does. It clusters a
+diffusion map of the documents' neighbour graph by k-means, lets the clusters take unequal sizes and a common
+shape, and then has each document's neighbours vote on it.
 """
 
 import warnings
@@ -11,19 +11,19 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import RandomState
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import eigsh
+from scipy.special import softmax
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
-from sklearn.utils import gen_batches
-from sklearn.utils.extmath import randomized_svd
 
-from ._matrices import Dense, Labels, Matrix, dense_if_full, dot, shares, sums_by_label, transposed, weighted
+from ._graph import NeighbourGraph
+from ._matrices import Dense, Labels, dense_if_full, shares, sums_by_label, transposed, weighted
 
-NEIGHBOURS = 30
-DIFFUSION_STEPS = 2
-SVD_WEIGHT = 0.5
-KMEANS_TRIES = 4
+REACH = 30  # a neighbour's weight falls by 1/e over this many ranks
+KMEANS_TRIES = 10
+GAUSSIAN_STEPS = 10
+OWN_VOTE = 0.05  # beside the neighbours' 1
+VOTE_BALANCE = 0.3  # the power of a cluster's size that its votes are divided by, lest large ones swallow all
 # Graphs and centroids are fitted on at most this many rows and extended to the rest, so time stays linear.
 SAMPLE = 6000
 
@@ -32,15 +32,14 @@ def graph_starts(X: csr_array, n_clusters: int, n_starts: int, random: RandomSta
     """Up to ``n_starts`` distinct clusterings. Whole-number counts are tf-idf weighted first."""
     is_counts = bool((X.data >= 1).all() and (X.data == np.rint(X.data)).all())
     unit = weighted(X, "tfidf") if is_counts else csr_array(normalize(X.astype(np.float32)))
-    rows = dense_if_full(unit)
-    views = (
-        diffusion_map(rows, 2 * n_clusters, random),
-        SVD_WEIGHT * latent_space(rows, 2 * n_clusters, random),
-    )
-    embedding = np.hstack(views)
+    anchors = _sample(X.shape[0], random, SAMPLE)
+    graph = NeighbourGraph(dense_if_full(unit), anchors, min(REACH, len(anchors) / n_clusters))
+    points = graph.diffusion_map(2 * n_clusters, random)
     seen: list[Labels] = []
     for _ in range(n_starts):
-        labels = _k_means(embedding, n_clusters, random, n_init=KMEANS_TRIES)
+        labels = _k_means(points, n_clusters, random, n_init=KMEANS_TRIES)
+        labels = _unless_fewer(_gaussian_mixture(points, labels), labels)
+        labels = _unless_fewer(_voted(graph, labels), labels)
         if not any(_same_partition(labels, earlier) for earlier in seen):
             seen.append(labels)
             yield labels
@@ -57,45 +56,6 @@ def term_affinity(X: csr_array, labels: Labels, n_clusters: int) -> Dense:
     return sums_by_label(transposed(X), labels, n_clusters)
 
 
-def latent_space(X: Matrix, dimensions: int, random: RandomState) -> Dense:
-    """The documents in the truncated SVD, at unit length."""
-    left, values, _ = randomized_svd(X, min(dimensions, *X.shape), n_iter=5, random_state=random)
-    return _unit_rows(left * values)
-
-
-def diffusion_map(X: Matrix, dimensions: int, random: RandomState) -> Dense:
-    """Unit-length diffusion coordinates of the cosine nearest-neighbour graph of unit-length rows."""
-    anchors = _sample(X.shape[0], random, SAMPLE)
-    links = _nearest(X, anchors)
-    graph = links[anchors] + links[anchors].T
-    scale = 1 / np.sqrt(np.maximum(graph.sum(axis=1), 1e-12))
-    graph = csr_array(graph * scale[:, None] * scale)
-    if len(anchors) <= max(300, 4 * dimensions) or not graph.nnz:
-        values, vectors = (part[..., -dimensions:] for part in np.linalg.eigh(graph.toarray()))
-    else:
-        values, vectors = eigsh(graph, dimensions, which="LA", tol=1e-3, v0=random.random(len(anchors)))
-    coordinates = vectors * np.maximum(values, 0) ** DIFFUSION_STEPS
-    extended = links @ (coordinates * scale[:, None])
-    extended[anchors] = coordinates
-    return _unit_rows(extended)
-
-
-def _nearest(X: Matrix, anchors: Labels) -> csr_array:
-    """Each row's cosine similarity to its nearest anchors, itself excepted."""
-    n_rows = X.shape[0]
-    count = max(1, min(NEIGHBOURS, len(anchors) // 4))
-    candidates = transposed(X[anchors])
-    columns, weights = np.empty((n_rows, count), dtype=np.intp), np.empty((n_rows, count))
-    for batch in gen_batches(n_rows, 500):
-        similarity = dot(X[batch], candidates)
-        own = np.flatnonzero((anchors >= batch.start) & (anchors < batch.stop))
-        similarity[anchors[own] - batch.start, own] = 0
-        columns[batch] = np.argpartition(similarity, -count, axis=1)[:, -count:]
-        weights[batch] = np.maximum(np.take_along_axis(similarity, columns[batch], axis=1), 0)
-    starts = np.arange(n_rows + 1) * count
-    return csr_array((weights.ravel(), columns.ravel(), starts), shape=(n_rows, len(anchors)))
-
-
 def _k_means(points: Dense, count: int, random: RandomState, **options: int) -> Labels:
     points = points.astype(np.float64)  # scikit-learn's seeding is slower in float32
     sample = points[_sample(len(points), random, max(SAMPLE, count))]
@@ -105,14 +65,34 @@ def _k_means(points: Dense, count: int, random: RandomState, **options: int) -> 
     return np.asarray(fitted.labels_ if len(sample) == len(points) else fitted.predict(points))
 
 
+def _gaussian_mixture(points: Dense, labels: Labels) -> Labels:
+    """EM for Gaussians that share a covariance. Their sizes count by the square root, to spare small ones."""
+    members = np.eye(labels.max() + 1)[labels]
+    second_moment = points.T @ points / len(points) + 1e-3 * np.eye(points.shape[1])
+    for _ in range(GAUSSIAN_STEPS):
+        sizes = members.mean(axis=0) + 1e-12
+        means = points.T @ members / (sizes * len(points))
+        directions = np.linalg.solve(second_moment - (means * sizes) @ means.T, means)
+        members = softmax(
+            points @ directions + (np.log(sizes) - (means * directions).sum(axis=0)) / 2, axis=1
+        )
+    return np.asarray(members.argmax(axis=1))
+
+
+def _voted(graph: NeighbourGraph, labels: Labels) -> Labels:
+    members = np.eye(labels.max() + 1)[labels]
+    votes = shares(graph.neighbour_sums(members), axis=1)
+    votes /= (votes.mean(axis=0) * votes.shape[1] + 1e-12) ** VOTE_BALANCE
+    return np.asarray((votes + OWN_VOTE * members).argmax(axis=1))
+
+
+def _unless_fewer(refined: Labels, labels: Labels) -> Labels:
+    """A refinement may not lose a cluster."""
+    return labels if len(np.unique(refined)) < len(np.unique(labels)) else refined
+
+
 def _sample(n_rows: int, random: RandomState, size: int) -> Labels:
     return np.arange(n_rows) if n_rows <= size else np.sort(random.choice(n_rows, size, replace=False))
-
-
-def _unit_rows(points: Dense) -> Dense:
-    """Rows that are zero but for rounding, as for an empty document, stay at the origin."""
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return np.asarray(points / np.where(lengths > 1e-6 * lengths.max(), lengths, np.inf))
 
 
 def _same_partition(first: Labels, second: Labels) -> bool:

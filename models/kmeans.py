@@ -36,7 +36,7 @@ class KM(Clusterer):
         def solve(start: Labels | None, random: RandomState) -> _Fit:
             init = "k-means++" if start is None else centroids(points, start, self.n_clusters)
             model = KMeans(self.n_clusters, init=init, n_init=1, random_state=random)
-            model.set_params(max_iter=self.max_iter, tol=self.tol).fit(points)
+            model.set_params(max_iter=self.max_iter, tol=self._tol).fit(points)
             return _Fit(model.labels_, model.inertia_, model.n_iter_)
 
         self.labels_, self.inertia_, self.n_iter_ = self._best_restart(X, solve)

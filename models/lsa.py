@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.utils import check_random_state
+from sklearn.utils.extmath import randomized_svd
 
 from bench.contracts import Prediction, Problem, clusterer, summarizer
 
 from ._adapter import predict, zoo
 from ._extraction import in_turn, sentence_vectors, similarities
-from ._matrices import Dense, Labels, dense_if_full, weighted
-from ._starts import latent_space
+from ._matrices import Dense, Labels, dense_if_full, unit_rows, weighted
 from .kmeans import KM
 
 __all__ = ["LSA"]
@@ -26,7 +25,10 @@ class LSA(KM):
 
     def _points(self, X: csr_array) -> Dense:
         dimensions = 2 * self.n_clusters if self.dimensions is None else self.dimensions
-        return latent_space(dense_if_full(X), dimensions, check_random_state(self.random_state))
+        left, values, _ = randomized_svd(
+            dense_if_full(X), min(dimensions, *X.shape), n_iter=5, random_state=self.random_state
+        )
+        return unit_rows(left * values)
 
 
 @clusterer("lsa", **zoo(LSA, "LSA", "Deerwester, Dumais, Furnas, Landauer and Harshman, JASIS 1990"))

@@ -51,7 +51,7 @@ class NMF(Clusterer):
                 factors["H"] = np.ascontiguousarray(centroids(rows, start, self.n_clusters))
             with warnings.catch_warnings(), np.errstate(invalid="ignore"):
                 warnings.simplefilter("ignore", ConvergenceWarning)  # all models stop at max_iter alike
-                W = model.set_params(max_iter=self.max_iter, tol=self.tol).fit_transform(rows, **factors)
+                W = model.set_params(max_iter=self.max_iter, tol=self._tol).fit_transform(rows, **factors)
             # In an exact fit, rounding can leave scikit-learn the root of a negative number.
             error = float(np.nan_to_num(model.reconstruction_err_))
             return _Fit(W * np.linalg.norm(model.components_, axis=1), error, model.n_iter_)

@@ -20,11 +20,11 @@ class _Alternating(EM):
     """Bi-PLSA's objective, but each factor is updated from the newest values of the other two."""
 
     def step(self, exponent: float = 1.0, *, hold_documents: bool = False) -> None:
-        gain = self.products(exponent)[1] @ (self.S.T * reciprocal(self.S @ _column_sums(self.G)))
-        self.bases.update(self.F, gain, self.floor)  # Eq. 26
+        mixing = self.S.T * reciprocal(self.S @ _column_sums(self.G))
+        self.bases.update(self.F, self.products(exponent).RtG, mixing, self.floor)  # Eq. 26
         in_F = _column_sums(self.F)
-        self.scale_documents(self.products(exponent)[0], reciprocal(in_F @ self.S))  # Eq. 27
-        gain = self.F.T @ self.products(exponent)[1]
+        self.scale_documents(self.products(exponent).RW, reciprocal(in_F @ self.S))  # Eq. 27
+        gain = self.products(exponent).AtRtG
         self.S = self.S * gain * reciprocal(np.outer(in_F, _column_sums(self.G))) + self.S_floor  # Eq. 28
 
     def log_likelihood(self) -> float:

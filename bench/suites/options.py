@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, InstanceOf, PositiveFloat, Positive
 
 from bench.contracts import Budget, InputError, Model
 from bench.contracts.errors import unknown
+from bench.readers.decoding import user_path
 from bench.rouge import Mode
 from bench.suites.suite import ClusterCount, M, Sample, Strict, TopicCount, validated
 
@@ -68,7 +69,7 @@ def _named_data(value: Any) -> dict[str, Any]:
     for missing in filterfalse(os.path.exists, map(os.path.expanduser, values)):
         hint = " From Python, texts go in a pair: (texts, labels)." if " " in missing else ""
         raise InputError(f"There is no file or folder {missing:.200}.{hint}")
-    paths = [Path(each).expanduser() for each in values]
+    paths = [user_path(each) for each in values]
     named = {path.stem if path.is_file() else path.resolve().name: path for path in paths}
     if len(named) < len(values):
         raise ValueError("two of the files have the same name; rename one")

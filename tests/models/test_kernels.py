@@ -1,0 +1,117 @@
+"""The compiled loops against plain NumPy, and the same fit on several threads."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from bench.models import _threads
+from bench.models._kernels import head_of, padded, ratio_products, update_and_project
+from bench.models.plsa import BiPLSA, BiPLSAS
+from bench.models.tri_nmf import TriNMF
+
+# Each width of head, and rows with one and two groups of columns after it.
+every_width = pytest.mark.parametrize("width", [1, 9, 24, 32, 33, 47])
+every_precision = pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-5), (np.float64, 1e-13)])
+cases = given(st.integers(0, 10_000), st.sampled_from([0, 0.1, 0.6]))
+
+
+def inputs(seed, density, width, dtype):
+    random = np.random.default_rng(seed)
+    X = sparse.random_array((9, 30), density=density, format="csr", dtype=dtype, rng=random)
+    return X, *(padded(random.random((size, width)) + 0.1, dtype) for size in (9, 30, 30))
+
+
+@every_width
+@every_precision
+@cases
+def test_ratio_products(width, dtype, tolerance, seed, density):
+    X, G, W, RtG = inputs(seed, density, width, dtype)
+    ratios = X.toarray() / (G @ W.T)
+    expected = ratios[X.nonzero()], ratios @ W, RtG + ratios.T @ G
+    R, RW = np.full_like(X.data, np.nan), np.full_like(G, np.nan)
+    ratio_products(X.indptr, X.indices, X.data, G, W, R, RW, RtG, head_of(G))
+    for found, wanted in zip((R, RW, RtG), expected, strict=True):
+        np.testing.assert_allclose(found, wanted, rtol=tolerance)
+
+
+@every_width
+@every_precision
+@cases
+def test_update_and_project(width, dtype, tolerance, seed, density):
+    B, F, N, BtF = inputs(seed, density, width, dtype)
+    updated = F * (B.toarray() @ N) + 0.5
+    projected = BtF + B.toarray().T @ updated
+    update_and_project(B.indptr, B.indices, B.data, F, N, 0.5, BtF, head_of(F))
+    np.testing.assert_allclose(F, updated, rtol=tolerance)
+    np.testing.assert_allclose(BtF, projected, rtol=tolerance)
+
+
+ASSEMBLE = """
+import llvmlite.binding as llvm, numba, numpy as np
+from bench.models import _kernels
+llvm.initialize_all_targets(), llvm.initialize_all_asmprinters()
+kernel = numba.njit(_kernels.ratio_products.py_func)
+ints, data, dense = np.zeros(2, np.int32), np.zeros(0, np.float32), np.zeros((1, 8), np.float32)
+kernel(ints, ints, data, dense, dense, data, dense, dense, (0,))
+module = llvm.parse_assembly(kernel.inspect_llvm(kernel.signatures[0]))
+for function in module.functions:
+    if function.name.startswith("NRT_") and not function.is_declaration:
+        function.linkage = "available_externally"  # numba's own reference counting, tuned for this processor
+module.triple = "aarch64-unknown-linux-gnu"
+machine = llvm.Target.from_triple(module.triple).create_target_machine()
+module.data_layout = str(machine.target_data)
+print(machine.emit_assembly(module))
+"""
+
+
+def test_the_kernel_compiles_to_arm_vectors():
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    done = subprocess.run([sys.executable, "-P", "-c", ASSEMBLE], env=generic, capture_output=True, text=True)
+    if "No available targets" in done.stderr:
+        pytest.skip("this llvmlite has no ARM back end")
+    assert all(word in done.stdout for word in ("fmla", ".4s", "prfm")), done.stderr
+
+
+@pytest.fixture
+def every_fit_is_large(monkeypatch):
+    monkeypatch.setattr(_threads, "ENTRIES_PER_THREAD", 1)
+
+
+@pytest.mark.parametrize("kind", [BiPLSA, BiPLSAS, TriNMF])
+@pytest.mark.parametrize("settings", [{}, {"init": "random", "anneal": True}])
+def test_threads_change_only_the_rounding_and_repeat_exactly(every_fit_is_large, monkeypatch, kind, settings):
+    X = np.random.default_rng(0).poisson(0.3, size=(320, 50)).astype(float)
+
+    def fit(n_threads):
+        monkeypatch.setattr(_threads, "_allowed", lambda _: n_threads)
+        return kind(4, n_topics=5, n_init=1, max_iter=20, random_state=0, **settings).fit(X)
+
+    one, three, again = fit(1), fit(3), fit(3)
+    np.testing.assert_allclose(one.log_likelihoods_, three.log_likelihoods_, rtol=1e-10)
+    for first, second, third in zip(one.factors_, three.factors_, again.factors_, strict=True):
+        np.testing.assert_allclose(first, second, rtol=1e-7)
+        np.testing.assert_array_equal(second, third)
+
+
+def test_the_limits_of_numba_and_openmp_are_kept(every_fit_is_large, monkeypatch):
+    X = sparse.eye_array(12, format="csr")
+
+    def n_parts():
+        with _threads.threads_for(X):
+            return len(_threads.by_rows(lambda rows: rows, X))
+
+    monkeypatch.delenv("NUMBA_NUM_THREADS", raising=False)
+    monkeypatch.setattr(_threads.numba, "get_num_threads", lambda: 3)
+    for limit, expected in [(1, 1), (2, 2), (8, 3)]:
+        with threadpool_limits(limit, "openmp"):
+            assert n_parts() == expected
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
+    with threadpool_limits(1):
+        assert n_parts() == 3
