@@ -23,6 +23,8 @@ from bench.report.markdown import markdown
 from bench.report.terminal import plain_console, show
 from bench.runner.experiment import Experiment
 from bench.store import runs
+from bench.store.cache import Cache
+from bench.store.folders import cache_folder
 from bench.suites.options import Options, parse_options
 from bench.suites.plan import make_plan
 
@@ -94,9 +96,11 @@ def execute(
     remarks = []
     try:
         if out:
-            runs.save(out, stored, files | report_files(stored, tasks))
+            cache = Cache(None if options.no_cache else cache_folder(), progress.print)
+            runs.save(out, stored, files | report_files(stored, tasks, cache))
             remarks.append(
-                f"Wrote {out}" + "; run.log there has tracebacks and models' output" * ("run.log" in files)
+                f"Wrote {out}; open report.html there"
+                + ". run.log has tracebacks and models' output" * ("run.log" in files)
             )
         if options.save_baseline and status:  # a model that failed would go unguarded from then on
             remarks.append(f"Because of the failures, did not write {options.save_baseline}")

@@ -27,6 +27,13 @@ def private_folders(tmp_path, monkeypatch):
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def blank_figures(request, monkeypatch):
+    """Drawing takes longer than a small run, so only tests marked ``draws`` pay for it."""
+    if not request.node.get_closest_marker("draws"):
+        monkeypatch.setattr("bench.report.images._render", lambda chart: {"png": b"", "pdf": b""})
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """``real_data("bbc")`` is that path under BENCH_DATA; the test is skipped if it does not exist."""

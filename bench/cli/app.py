@@ -98,18 +98,21 @@ def list_everything(plugin: flags.Plugin = None) -> None:
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The output folder of a run.")],
 ) -> None:
-    """Rebuild a stored run's tables and tests, without fitting and without the corpora."""
+    """Rebuild a stored run's report, tables and figures, without fitting and without the corpora."""
     from bench.report import sections
     from bench.report.files import report_files
     from bench.report.standings import standings
     from bench.report.terminal import plain_console, show
-    from bench.store.folders import write_files
-    from bench.store.runs import load
+    from bench.store.cache import Cache
+    from bench.store.folders import cache_folder
+    from bench.store.runs import load, save_report
 
-    stored, screen = load(folder), plain_console()
+    stored, screen, progress = load(folder), plain_console(), plain_console(stderr=True)
     tasks = standings(stored)
-    show(sections.brief(tasks, screen.width), screen)
-    write_files({folder / name: content for name, content in report_files(stored, tasks).items()})
+    try:
+        save_report(folder, stored, report_files(stored, tasks, Cache(cache_folder(), progress.print)))
+    finally:
+        show(sections.brief(tasks, screen.width), screen)
 
 
 @app.command()

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import comb
 from typing import Any
 
 import pandas as pd
 
-from bench.report.comparisons import Difference, as_table, compare, wins_ties_losses
+from bench.report.comparisons import Difference, as_table, compare, different_pairs, wins_ties_losses
 from bench.report.per_corpus import CorpusStandings
 from bench.stats import ALPHA
-from bench.stats.ranks import Friedman, friedman, ranks, wilcoxon
+from bench.stats.ranks import Friedman, friedman, ranks, units_needed, wilcoxon
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,21 @@ class Ranking:
     table: pd.DataFrame
     friedman: Friedman | None
     tests: pd.DataFrame
+
+    @property
+    def corpora_needed(self) -> int:
+        """The fewest with which the test of all pairs could find a difference."""
+        return units_needed(max(1, comb(len(self.table), 2)))
+
+    @property
+    def tests_all_pairs(self) -> bool:
+        return len(self.table) > 1 and len(self.datasets) >= self.corpora_needed
+
+    @property
+    def top(self) -> list[str]:
+        """The leader, and all that are not significantly different from it."""
+        different, models = different_pairs(self.tests), list(self.table.index)
+        return [model for model in models if frozenset((models[0], model)) not in different]
 
 
 def rankings(task: str, about: dict[str, Any], corpora: Mapping[str, CorpusStandings]) -> list[Ranking]:

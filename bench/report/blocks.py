@@ -1,10 +1,13 @@
 """A document as plain values. Text in them is only ever text: each form escapes it in its own way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 
+from bench.report.charts import Chart
+
 BLANK = "–"
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"  # invisible, but part of some scripts' spelling
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    prominent: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,53 @@ class Table:
         return any(row[column].value is not None for row in self.rows)
 
 
-Block = Heading | Paragraph | Bullets | Command | Table
+@dataclass(frozen=True)
+class Figure:
+    """``name`` is the stem of its files, so it holds no user's text. ``title`` stands in for the image."""
+
+    name: str
+    title: str
+    chart: Chart
+    caption: str
+
+    def file(self, suffix: str) -> str:
+        return f"figures/{self.name}.{suffix}"
+
+
+@dataclass(frozen=True)
+class Passages:
+    """Titled texts to read beside a reference."""
+
+    reference: tuple[str, str]
+    others: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Detail that the page shows on request. Forms that cannot fold give it a heading of this level."""
+
+    title: str
+    blocks: Sequence["Block"]
+    level: int = 3
+    is_open: bool = False
+
+
+@dataclass(frozen=True)
+class Excerpts:
+    """Blocks that quote a corpus. Only the page shows them, so that the other forms can be published."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Heading | Paragraph | Bullets | Command | Table | Figure | Passages | Fold | Excerpts
+
+
+def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:
+    for block in blocks:
+        if isinstance(block, Figure):
+            yield block
+        elif isinstance(block, Fold | Excerpts):
+            yield from figures_in(block.blocks)
 
 
 def number(value: float, form: str = ".3f", *, bold: bool = False) -> Cell:
@@ -61,9 +111,18 @@ def p_value(value: float) -> Cell:
 def printable(text: str) -> str:
     """On one line, with no control characters, which a terminal would obey."""
     return "".join(
-        each if each.isprintable() else " " if each.isspace() else "\N{REPLACEMENT CHARACTER}"
+        each
+        if each.isprintable() or each in _JOINERS
+        else " "
+        if each.isspace()
+        else "\N{REPLACEMENT CHARACTER}"
         for each in text
     )
+
+
+def code_points(text: str) -> str:
+    """What stands for characters that a font lacks."""
+    return f"[{' '.join(f'U+{ord(each):04X}' for each in text)}]"
 
 
 def listed(names: Sequence[str]) -> str:

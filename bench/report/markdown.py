@@ -3,13 +3,30 @@
 import re
 from collections.abc import Iterable
 
-from bench.report.blocks import Block, Bullets, Cell, Command, Heading, Paragraph, Table, printable
+from bench.report.blocks import (
+    Block,
+    Bullets,
+    Cell,
+    Command,
+    Excerpts,
+    Figure,
+    Fold,
+    Heading,
+    Paragraph,
+    Passages,
+    Table,
+    printable,
+)
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )")
 
 
 def markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_block, blocks)) + "\n"
+    return _blocks(blocks) + "\n"
+
+
+def _blocks(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, blocks)))
 
 
 def _block(block: Block) -> str:
@@ -27,6 +44,12 @@ def _block(block: Block) -> str:
             lines = [map(_text, header), rule, *(map(_cell, row) for row in rows)]
             table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
             return f"{table}\n\n{_text(caption)}" if caption else table
+        case Figure(title=title, caption=caption):
+            return f"![{_text(title)}]({block.file('png')})\n\n{_text(caption)}"
+        case Fold(title, blocks, level):
+            return _blocks([Heading(title, level), *blocks])
+        case Excerpts() | Passages():
+            return ""
 
 
 def _cell(cell: Cell) -> str:

@@ -40,6 +40,15 @@ class CorpusStandings:
         """Whether the test of all pairs could not have found any difference."""
         return bool(((self.tests["family"] == ALL_PAIRS) & (self.tests["verdict"] == "too few topics")).any())
 
+    @property
+    def tests_all_pairs(self) -> bool:
+        return len(self.scores) > 1 and not self.is_too_small
+
+    @property
+    def top(self) -> list[str]:
+        """The best model, and all that are not significantly worse."""
+        return list(self.scores.index[self.scores["top"]])
+
 
 def corpus_standings(run: StoredRun, task: str, dataset: str, rows: pd.DataFrame) -> CorpusStandings:
     """``rows`` are the corpus's headline rows."""

@@ -1,14 +1,18 @@
-"""What the leaderboard says, and in which order."""
+"""What the report says, and in which order."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from bench.report import tables
-from bench.report.blocks import Block, Bullets, Command, Heading, Paragraph, listed
+from bench.report import figures, tables
+from bench.report.across import Ranking
+from bench.report.blocks import Block, Bullets, Command, Excerpts, Fold, Heading, Paragraph, Table, listed
+from bench.report.examples import examples
+from bench.report.figures import Marks
+from bench.report.method import method, reproduction, rouge_rules
 from bench.report.standings import Standings
 from bench.report.sweeps import sweeps
 from bench.report.verdict import corpora, verdict
-from bench.stats.ranks import nemenyi_distance, units_needed
+from bench.stats.ranks import nemenyi_distance
+from bench.store.runs import StoredRun
 
 CORPORA_PER_TABLE = 6
 TASK_TITLES = {"clustering": "Clustering", "summarization": "Summarization"}
@@ -25,62 +29,117 @@ def brief(tasks: list[Standings], width: int) -> Iterator[Block]:
             yield tables.ranking_table(standings, ranking)
             yield from filter(None, [tables.planned_table(standings, ranking)])
         if standings.task == "summarization":
-            yield Paragraph(_rouge(standings.about))
+            yield Paragraph(rouge_rules(standings.about))
         yield Paragraph(verdict(standings))
 
 
-def full(manifest: dict[str, Any], tasks: list[Standings]) -> Iterator[Block]:
-    yield Heading(manifest["title"], 1)
-    level = 2 + (len(tasks) > 1)
+def full(run: StoredRun, tasks: list[Standings]) -> Iterator[Block]:
+    """For the page and for Markdown, where the answer comes first."""
+    several, marks = len(tasks) > 1, figures.marks(tasks)
+    level = 2 + several
+    yield Heading(run.manifest["title"], 1)
     for standings in tasks:
-        if len(tasks) > 1:
+        yield Paragraph(f"{TASK_TITLES[standings.task]}: " * several + verdict(standings), prominent=True)
+    for standings in tasks:
+        if several:
             yield Heading(TASK_TITLES[standings.task])
-        yield Paragraph(verdict(standings))
-        yield from _rankings(standings, level)
-        yield Heading("Per corpus", level)
-        yield from _overview(standings, CORPORA_PER_TABLE)
-        for name in standings.corpora:
-            yield from _corpus(standings, name, level + 1)
-        if found := sweeps(standings):
-            yield Heading("Cluster counts", level)
-            yield from (tables.sweep_table(standings, each) for each in found)
+        yield from _leaderboard(standings, level)
+        yield from _per_corpus(standings, marks[standings.task], level)
+        if standings.rankings:
+            yield from _differences(standings, marks[standings.task], level)
+            yield from _counts(standings, marks[standings.task], level)
+            if figure := figures.time(standings, marks[standings.task]):
+                yield from (Heading("Quality against time", level), figure)
+            yield Excerpts(list(examples(run, standings, level)))
         yield from _trouble(standings, level)
-        yield from _method(standings, level)
-    yield Heading("To reproduce")
-    yield Command(manifest["command"])
-    versions = ", ".join(f"{name} {version}" for name, version in manifest["versions"].items())
-    yield Paragraph(
-        "Run on {system} ({processor}, {cores} cores)".format(**manifest["machine"]) + f" with {versions}."
-    )
+        yield from method(standings, level)
+    yield from reproduction(run.manifest)
 
 
-def _rankings(standings: Standings, level: int) -> Iterator[Block]:
-    for ranking in standings.rankings:
-        n, k = len(ranking.datasets), len(ranking.table)
-        is_main = ranking is standings.rankings[0]
-        yield Heading("Leaderboard" if is_main else f"{k} models on {corpora(n)}", level)
+def for_paper(tasks: list[Standings]) -> dict[str, Table]:
+    """The tables for LaTeX, by their labels."""
+    found = {}
+    for standings in tasks:
+        for ranking in standings.rankings[:1]:
+            found[standings.task] = tables.ranking_table(standings, ranking)
+            if planned := tables.planned_table(standings, ranking):
+                found[f"{standings.task}-tests"] = planned
+        for number, table in enumerate(_overview(standings, CORPORA_PER_TABLE), start=1):
+            found[f"{standings.task}-corpora-{number}"] = table
+    return found
+
+
+def _leaderboard(standings: Standings, level: int) -> Iterator[Block]:
+    for ranking in standings.rankings[:1]:
+        yield Heading("Leaderboard", level)
         yield tables.ranking_table(standings, ranking)
-        yield from filter(None, [tables.planned_table(standings, ranking)])
-        if ranking.friedman:
-            chi2, _, f, p = ranking.friedman
-            yield Paragraph(
-                f"Friedman χ² = {chi2:.2f}; Iman–Davenport F({k - 1}, {(k - 1) * (n - 1)}) = {f:.2f}, "
-                f"p = {p:.2g}. Nemenyi's critical difference of mean ranks, which no verdict here uses, "
-                f"is {nemenyi_distance(n, k):.2f}."
-            )
-        if k > 1 and n > 1:
-            needed = units_needed(k * (k - 1) // 2)
-            too_few = Paragraph(f"Too few corpora to test all pairs: that needs {needed}.")
-            yield tables.pairs_table(standings, ranking) if n >= needed else too_few
+    for ranking in standings.rankings[1:]:
+        title = f"Another ranking: {len(ranking.table)} models on {corpora(len(ranking.datasets))}"
+        blocks = [tables.ranking_table(standings, ranking), *_tests(standings, ranking, level + 2)]
+        yield Fold(title, blocks, level + 1)
 
 
-def _overview(standings: Standings, per_table: int) -> Iterator[Block]:
+def _per_corpus(standings: Standings, marks: Marks, level: int) -> Iterator[Block]:
+    yield Heading("Per corpus", level)
+    drawn = figures.per_corpus(standings, marks)
+    yield from drawn[:1]
+    if drawn[1:]:
+        yield Fold("The other corpora", drawn[1:], level + 1)
+    each = [_corpus(standings, name, level + 1 + (len(standings.corpora) > 1)) for name in standings.corpora]
+    if len(each) > 1:
+        yield Fold("Side by side", list(_overview(standings, CORPORA_PER_TABLE)), level + 1)
+        yield Fold("Each corpus in full", each, level + 1)
+    else:
+        yield from each
+
+
+def _differences(standings: Standings, marks: Marks, level: int) -> Iterator[Block]:
+    ranking = standings.rankings[0]
+    if len(ranking.table) == 1:
+        return
+    yield Heading("Which differences are significant", level)
+    if len(ranking.datasets) > 1:
+        yield figures.ranks(standings, marks)
+    yield figures.pairs(standings, marks)
+    yield from _tests(standings, ranking, level + 1)
+
+
+def _tests(standings: Standings, ranking: Ranking, level: int) -> Iterator[Block]:
+    n, k = len(ranking.datasets), len(ranking.table)
+    yield from filter(None, [tables.planned_table(standings, ranking)])
+    if n == 1:
+        yield Paragraph("One corpus allows no rank diagram, no Friedman test and no Wilcoxon test.")
+        return
+    if ranking.friedman:
+        chi2, _, f, p = ranking.friedman
+        yield Paragraph(
+            f"Friedman χ² = {chi2:.2f}; Iman–Davenport F({k - 1}, {(k - 1) * (n - 1)}) = {f:.2f}, "
+            f"p = {p:.2g}. Nemenyi's critical difference of mean ranks, which no verdict here uses, "
+            f"is {nemenyi_distance(n, k):.2f}."
+        )
+    else:
+        yield Paragraph("Two models allow no Friedman test.")
+    if ranking.tests_all_pairs:
+        yield Fold("The p-value of every pair", [tables.pairs_table(standings, ranking)], level)
+    else:
+        yield Paragraph(f"Too few corpora to test all pairs: that needs {ranking.corpora_needed}.")
+
+
+def _counts(standings: Standings, marks: Marks, level: int) -> Iterator[Block]:
+    if found := sweeps(standings):
+        yield Heading("Cluster counts", level)
+        yield figures.counts(standings, marks, found)
+        numbers = [tables.sweep_table(standings, each) for each in found]
+        yield Fold("The means, and the best count as an oracle", numbers, level + 1)
+
+
+def _overview(standings: Standings, per_table: int) -> Iterator[Table]:
     names = list(standings.corpora)
     for start in range(0, len(names), per_table):
         yield tables.overview_table(standings, names[start : start + per_table])
 
 
-def _corpus(standings: Standings, name: str, level: int) -> Iterator[Block]:
+def _corpus(standings: Standings, name: str, level: int) -> Fold:
     about = standings.corpora[name].about
     units = {name: name for name in ("topics", "documents", "sentences", "classes")} | {"vocabulary": "terms"}
     sizes = [f"{about[key]:,} {unit}" for key, unit in units.items() if key in about]
@@ -90,9 +149,8 @@ def _corpus(standings: Standings, name: str, level: int) -> Iterator[Block]:
         else ""
     )
     counts = f" Ranked at {about['n_clusters']} document and {about['n_topics']} word or sentence clusters."
-    yield Heading(name + " (synthetic)" * about["synthetic"], level)
-    yield Paragraph(" ".join([f"{about['title']}: {listed(sizes)}.{kind}{counts}", *about["notes"]]))
-    yield tables.corpus_table(standings, name)
+    facts = Paragraph(" ".join([f"{about['title']}: {listed(sizes)}.{kind}{counts}", *about["notes"]]))
+    return Fold(standings.corpus_title(name), [facts, tables.corpus_table(standings, name)], level)
 
 
 def _trouble(standings: Standings, level: int) -> Iterator[Block]:
@@ -119,44 +177,3 @@ def _excess_clusters(standings: Standings) -> list[str]:
     rows = standings.rows
     excess = (rows["clusters_found"] > rows["n_clusters"]).fillna(False)
     return [standings.title(model) for model in rows.loc[excess, "model"].unique()]
-
-
-def _method(standings: Standings, level: int) -> Iterator[Block]:
-    about, text = standings.about, standings.about["text"]
-    yield Heading("Method", level)
-    points = [
-        f"Every model gets the same text: language {text['language']}, stop words "
-        f"{'removed' if text['stop_words'] else 'kept'}, {'stemmed' if text['stem'] else 'not stemmed'}, "
-        f"at most {text['max_terms']:,} terms, each in {text['min_documents']} or more documents.",
-        "No model sees labels or reference summaries, and the ranked cluster counts were fixed in advance.",
-        f"Seeds 0 to {about['seeds'] - 1}; a deterministic model runs once.",
-        "A model is ranked on a corpus only if all of its runs there succeeded.",
-    ]
-    if standings.task == "clustering":
-        points += [
-            "NMI is normalised by the arithmetic mean of the two entropies.",
-            "Accuracy is taken under the best one-to-one matching of clusters to classes.",
-            "Intervals and tests on one corpus come from a paired bootstrap of both documents and seeds.",
-        ]
-    else:
-        points += [
-            _rouge(about),
-            "On one corpus, intervals come from a bootstrap of topics, and tests from paired permutations.",
-            "The oracle picks sentences greedily with the references in view. It is not ranked.",
-        ]
-    yield Bullets([*points, "Across corpora, each corpus counts once, with its seeds averaged."])
-    yield Heading("Credit and terms", level)
-    sources = [
-        (name, f"{each['credit']} {each['terms']}".strip()) for name, each in about["datasets"].items()
-    ]
-    sources += [(each["title"], each["citation"]) for each in about["models"].values()]
-    yield Bullets([f"{name}: {source}" for name, source in sources if source] or ["None is recorded."])
-
-
-def _rouge(about: dict[str, Any]) -> str:
-    mode, stem = about["rouge"]["mode"], about["rouge"]["stem"]
-    rules = {"perl": "ROUGE-1.5.5's rules", "unicode": "ROUGE-1.5.5's rules in any script"}.get(mode, mode)
-    pooling = "the best reference counts" if mode == "rouge-score" else "references are pooled"
-    budgets = listed([f"{each['budget']} on {name}" for name, each in about["datasets"].items()])
-    stemming = "with stemming" if stem else "without stemming"
-    return f"Scores follow {rules}, {stemming}; {pooling}. Texts are cut to {budgets}."

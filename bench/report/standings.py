@@ -24,6 +24,19 @@ class Standings:
     def title(self, model: str) -> str:
         return str(self.about["models"].get(model, {}).get("title", model))
 
+    def corpus_title(self, name: str) -> str:
+        return name + " (synthetic)" if self.corpora[name].about["synthetic"] else name
+
+    @property
+    def models(self) -> list[str]:
+        """All of them: first the ranked ones, best first."""
+        ranked = [model for ranking in self.rankings for model in ranking.table.index]
+        return list(dict.fromkeys([*ranked, *self.about["models"]]))
+
+    def tests_of(self, ranking: Ranking) -> pd.DataFrame:
+        """On a single corpus, that corpus's own tests stand in for the tests across corpora."""
+        return ranking.tests if len(ranking.datasets) > 1 else self.corpora[ranking.datasets[0]].tests
+
     def metric_name(self, *datasets: str) -> str:
         """The name of the score on these corpora, such as "NMI" or "ROUGE-2 F or recall"."""
         first, *others = sorted(

@@ -6,8 +6,6 @@ import pandas as pd
 
 from bench.report.standings import Standings
 
-HEADLINE = "headline"
-
 
 @dataclass(frozen=True)
 class Sweep:
@@ -72,7 +70,8 @@ def _sweep(standings: Standings, count: str, metric_name: str, metric: str | Non
 
     columns = {str(value): mean_over_all_corpora(rows) for value, rows in swept.groupby(count)}
     if swept.loc[swept["headline"], count].nunique() > 1:  # it differs by corpus, as the class count does
-        columns[HEADLINE] = mean_over_all_corpora(swept[swept["headline"]])
+        usual = "True count" if (standings.task, count) == ("clustering", "n_clusters") else "Headline"
+        columns[usual] = mean_over_all_corpora(swept[swept["headline"]])
     best = swept.loc[swept.groupby(["dataset", "model"])["score"].idxmax()]
     means = pd.DataFrame(columns).dropna(axis=1, how="all")
     return Sweep(count, metric_name, ranking.datasets, means, mean_over_all_corpora(best))

@@ -11,7 +11,7 @@ from bench.report.across import Ranking
 from bench.report.blocks import BLANK, Cell, Table, listed, number, p_value
 from bench.report.comparisons import ALL_PAIRS, PLANNED
 from bench.report.standings import Standings
-from bench.report.sweeps import HEADLINE, Sweep
+from bench.report.sweeps import Sweep
 from bench.report.verdict import corpora
 from bench.scoring import METRIC_NAMES, ROUGE_COLUMNS
 from bench.stats.ranks import units_needed
@@ -27,7 +27,7 @@ def ranking_table(standings: Standings, ranking: Ranking) -> Table:
     columns |= {
         name: (title, ".3f") for name, title in _score_columns(standings, ranking.datasets, table).items()
     }
-    if n > 1:
+    if n > 1 and all(standings.corpora[name].tests_all_pairs for name in ranking.datasets):
         columns["top_on"] = (f"{TOP} of {n}", ".0f")
     columns["seconds"] = ("Seconds", ".2f")
     rows = [
@@ -39,11 +39,17 @@ def ranking_table(standings: Standings, ranking: Ranking) -> Table:
         for place, model in enumerate(table.index, start=1)
     ]
     caption = [f"Means over {corpora(n)}: {listed(ranking.datasets)}. Seconds are per fit, on one core."]
+    if top := _level_with_leader(standings, ranking):
+        for model, row in zip(table.index, rows, strict=True):
+            row[2] = replace(row[2], text=TOP * (model in top) + row[2].text)
+        caption.append(MARKS)
     if n == 1:
         about = standings.corpora[ranking.datasets[0]].about
         caption.append(f"Ranked at {about['n_clusters']} document clusters.")
-    else:
-        caption.append(f"{TOP} counts the corpora on which a model is not significantly worse than the best.")
+    if "top_on" in columns:
+        caption.append(
+            f"“{TOP} of {n}” counts the corpora on which a model is not significantly worse than the best."
+        )
     if "start_nmi" in columns:
         caption.append("Start is the NMI of the labels that a model began from.")
     for reason in dict.fromkeys(ranking.left_out.values()):
@@ -54,10 +60,16 @@ def ranking_table(standings: Standings, ranking: Ranking) -> Table:
     return Table(["#", "Model", *(title for title, _ in columns.values())], rows, " ".join(caption))
 
 
+def _level_with_leader(standings: Standings, ranking: Ranking) -> list[str]:
+    """Empty where no test could tell, since marking everyone would read as a finding."""
+    if len(ranking.datasets) > 1:
+        return ranking.top if ranking.tests_all_pairs else []
+    corpus = standings.corpora[ranking.datasets[0]]
+    return corpus.top if corpus.tests_all_pairs else []
+
+
 def planned_table(standings: Standings, ranking: Ranking) -> Table | None:
-    """On a single corpus, that corpus's own test stands in for the test across corpora."""
-    n = len(ranking.datasets)
-    tests = ranking.tests if n > 1 else standings.corpora[ranking.datasets[0]].tests
+    n, tests = len(ranking.datasets), standings.tests_of(ranking)
     tests = tests[tests["family"] == PLANNED]
     if tests.empty:
         return None
@@ -105,10 +117,9 @@ def pairs_table(standings: Standings, ranking: Ranking) -> Table:
 
 def overview_table(standings: Standings, datasets: Sequence[str], *, intervals: bool = True) -> Table:
     """Models × corpora."""
-    ranked = [model for ranking in standings.rankings for model in ranking.table.index]
     rows = [
         [Cell(standings.title(model)), *(_marked(standings, name, model, intervals) for name in datasets)]
-        for model in dict.fromkeys([*ranked, *standings.about["models"]])
+        for model in standings.models
     ]
     beside = {name: unranked(standings, name) for name in datasets}
     for title in dict.fromkeys(title for figures in beside.values() for title in figures):
@@ -116,12 +127,11 @@ def overview_table(standings: Standings, datasets: Sequence[str], *, intervals: 
         rows.append(
             [Cell(title), *(number(beside[name].get(title, {}).get(metrics[name], nan)) for name in datasets)]
         )
-    header = [name + " (synthetic)" * standings.corpora[name].about["synthetic"] for name in datasets]
     spread = ", ± half the 95% interval" if intervals else ""
     caption = f"Mean {standings.metric_name(*datasets)}{spread}. {MARKS}"
     if small := [name for name in datasets if standings.corpora[name].is_too_small]:
         caption += f" On {listed(small)} there are too few topics for any pair to differ."
-    return Table(["Model", *header], rows, caption)
+    return Table(["Model", *map(standings.corpus_title, datasets)], rows, caption)
 
 
 def corpus_table(standings: Standings, name: str) -> Table:
@@ -168,16 +178,11 @@ def sweep_table(standings: Standings, sweep: Sweep) -> Table:
         [Cell(standings.title(str(model))), *map(number, means), number(sweep.oracle[str(model)])]
         for model, means in sweep.means.iterrows()
     ]
-    usual = "True count" if standings.task == "clustering" and sweep.count == "n_clusters" else "Headline"
     caption = (
         f"Mean {sweep.metric_name} over {corpora(len(sweep.datasets))} by the number of {sweep.count_name}. "
         "The oracle picks each corpus's best count by its score, which no user could do."
     )
-    return Table(
-        ["Model", *(usual if each == HEADLINE else each for each in sweep.means.columns), "Oracle"],
-        rows,
-        caption,
-    )
+    return Table(["Model", *sweep.means.columns, "Oracle"], rows, caption)
 
 
 def trouble_table(standings: Standings) -> Table | None:
@@ -228,4 +233,5 @@ def _marked(standings: Standings, name: str, model: str, intervals: bool) -> Cel
         return Cell(corpus.missing.get(model, BLANK))
     score, low, high, top = (corpus.scores[column][model] for column in ("score", "low", "high", "top"))
     spread = f" ±{(high - low) / 2:.3f}" if intervals and not isnan(low) else ""
-    return Cell(f"{TOP * bool(top)}{score:.3f}{spread}", score, bold=score == corpus.scores["score"].max())
+    mark = TOP if top and corpus.tests_all_pairs else ""
+    return Cell(f"{mark}{score:.3f}{spread}", score, bold=score == corpus.scores["score"].max())

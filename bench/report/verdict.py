@@ -1,11 +1,13 @@
 """The answer in a few plain sentences: who leads, who is level, and how strong the evidence is."""
 
+from bench.readers.messages import counted
 from bench.report.across import Ranking
 from bench.report.blocks import listed
-from bench.report.comparisons import PLANNED, different_pairs
+from bench.report.comparisons import PLANNED
 from bench.report.standings import Standings
 from bench.stats import ALPHA
 from bench.stats.ranks import units_needed
+from bench.store.runs import FAILURES
 
 
 def corpora(count: int) -> str:
@@ -38,6 +40,8 @@ def verdict(standings: Standings) -> str:
             sentences += _across(standings, ranking)
     if unranked := [model for model in standings.about["models"] if model not in ranking.table.index]:
         sentences.append(f"Not in this ranking, for lack of results: {_titles(standings, unranked)}.")
+    if failed := int(standings.rows["status"].isin(FAILURES).sum()):
+        sentences.append(f"{counted(failed, 'run')} failed.")
     if standings.about["seeds"] == 1:
         sentences.append("With one seed, the variation between seeds could not be measured.")
     return " ".join(sentences)
@@ -48,26 +52,22 @@ def _on_one_corpus(standings: Standings, name: str) -> list[str]:
     limit = "One corpus allows no test across corpora, so this says nothing of other text."
     if corpus.is_too_small:
         return ["There are too few topics to test every pair of models.", limit]
-    return [_peers(standings, list(corpus.scores.index[corpus.scores["top"]])), limit]
+    return [_peers(standings, corpus.top), limit]
 
 
 def _across(standings: Standings, ranking: Ranking) -> list[str]:
     models, n = list(ranking.table.index), len(ranking.datasets)
-    needed = units_needed(len(models) * (len(models) - 1) // 2)
-    if n < needed:
+    if not ranking.tests_all_pairs:
+        needed = ranking.corpora_needed
         steady = [model for model in models if ranking.table.loc[model, "top_on"] == n]
         sentences = [
             f"These are too few corpora to tell the models apart: testing every pair needs {needed}."
         ]
-        if steady:
-            sentences.append(
-                f"Never significantly behind the best on any one of them: {_titles(standings, steady)}."
-            )
+        if steady and all(standings.corpora[name].tests_all_pairs for name in ranking.datasets):
+            who = _most(standings, steady, models)
+            sentences.append(f"Never significantly behind the best on any one of them: {who}.")
     else:
-        different = different_pairs(ranking.tests)
-        sentences = [
-            _peers(standings, [model for model in models if frozenset((models[0], model)) not in different])
-        ]
+        sentences = [_peers(standings, ranking.top)]
     if ranking.friedman:
         p = ranking.friedman.p_value
         finding = "finds that the models differ" if p <= ALPHA else "does not show that the models differ"
@@ -78,9 +78,12 @@ def _across(standings: Standings, ranking: Ranking) -> list[str]:
             f"{word} than {_titles(standings, others)}"
             for word in ("better", "worse")
             if (others := list(planned.loc[planned["verdict"] == word, "model_b"]))
-        ] or ["better or worse than no other model"]
+        ]
         subject = standings.title(standings.about["against"])
-        sentences.append(f"In the planned comparisons, {subject} is significantly {', and '.join(outcomes)}.")
+        finding = (
+            f"is significantly {', and '.join(outcomes)}" if outcomes else "differs significantly from none"
+        )
+        sentences.append(f"In the planned comparisons, {subject} {finding}.")
     return sentences
 
 
@@ -89,6 +92,14 @@ def _peers(standings: Standings, group: list[str]) -> str:
     if len(group) == 1:
         return "It is significantly better than every other ranked model."
     return f"{_titles(standings, group[1:])} cannot be told apart from {standings.title(group[0])}."
+
+
+def _most(standings: Standings, some: list[str], models: list[str]) -> str:
+    """Names the exceptions instead, where they are far fewer."""
+    rest = [model for model in models if model not in some]
+    if len(some) <= 2 * len(rest) + 3:
+        return _titles(standings, some)
+    return f"every model but {_titles(standings, rest)}" if rest else "every model"
 
 
 def _titles(standings: Standings, models: list[str]) -> str:

@@ -35,7 +35,10 @@ _EXTRA_COLUMNS: dict[str, dict[str, Any]] = {
     "summarization": {},
 }
 ORACLE = "oracle"  # the model in rows that hold the extractive ceiling
-_OWN_NAMES = ("results.csv", "significance.csv", "examples.json", "manifest.json", "predictions")
+_OWN_NAMES = (
+    *("results.csv", "significance.csv", "examples.json", "manifest.json", "predictions"),
+    *("report.html", "leaderboard.md", "leaderboard.tex", "figures"),
+)
 _FORMULA = re.compile(r"(?![-+]?[\d.]+(e[-+]?\d+)?$)'*(\s*[-=+@]|[\t\r])")  # a plain number is none
 _UNSAFE = re.compile(r'[\0-\x1f/\\:*?"<>|%]')  # in a file name, on some system
 FAILURES = ("error", "timeout", "crashed")
@@ -83,10 +86,18 @@ def save(folder: Path, run: StoredRun, others: Mapping[str, bytes]) -> None:
     """Replace the run in the folder. Of other files there, only those of the earlier run are removed."""
     files = {"results.csv": csv_bytes(run.results), "examples.json": json_bytes(run.examples), **others}
     files |= {prediction_file(name, ".csv"): csv_bytes(table) for name, table in run.labels.items()}
-    stale = _earlier_files(folder) - set(files)
-    manifest = {"format": FORMAT, **run.manifest, "files": sorted(files)}
-    files["manifest.json"] = json_bytes(manifest)
-    write_files({folder / name: content for name, content in files.items()})
+    _replace(folder, run, files, kept=set())
+
+
+def save_report(folder: Path, run: StoredRun, files: Mapping[str, bytes]) -> None:
+    """Replace the report of the run that is in the folder, and remove the figures that it no longer has."""
+    _replace(folder, run, files, {name for name in _earlier_files(folder) if not name.startswith("figures/")})
+
+
+def _replace(folder: Path, run: StoredRun, files: Mapping[str, bytes], kept: set[str]) -> None:
+    stale = _earlier_files(folder) - {*files, *kept}
+    manifest = json_bytes({"format": FORMAT, **run.manifest, "files": sorted({*files, *kept})})
+    write_files({folder / name: content for name, content in {**files, "manifest.json": manifest}.items()})
     for name in stale:
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink(missing_ok=True)

@@ -1,11 +1,15 @@
+import json
+
 import pytest
 
+from bench.report.files import report_files
 from bench.report.standings import standings
+from bench.store.cache import Cache
 from bench.store.runs import StoredRun, results_table
 
 CORPUS = {"title": "Made up", "credit": "", "terms": "", "related": "", "aside": "", "synthetic": False}
 CORPUS |= {"metric": "rouge2_f", "n_clusters": 4, "n_topics": 10, "published": {}, "notes": []}
-CORPUS |= {"budget": "9 words", "query_focused": False, "fingerprint": "0"}
+CORPUS |= {"budget": "9 words", "query_focused": False, "fingerprint": "0", "restricted": False}
 
 
 @pytest.fixture
@@ -42,3 +46,60 @@ def stored():
 @pytest.fixture
 def ranked(stored):
     return lambda *arguments, **options: standings(stored(*arguments, **options))[0]
+
+
+@pytest.fixture
+def built():
+    """The report's files for a stored run."""
+    return lambda run: report_files(run, standings(run), Cache(None, print))
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    """Names that are markup somewhere."""
+    return [
+        "<img src=//x.invalid/a onerror=alert(1)></script>",
+        r"$\nope$ 5% & #1 ~^{",
+        "_hidden",
+        r"[3pt] \input{none} \\",
+        "*a|b* ![x](y) `--` \"'",
+        "{{ 7*7 }} \x1b[2J\n\x00",
+        "Модель 模型 🙂 é ß λ \U0010fffd",
+    ]
+
+
+@pytest.fixture
+def both_tasks(cli, folder, plugin, tickets, hostile):
+    """The output folder of a run of both tasks, in which every name that a user can choose is hostile."""
+    texts, labels = tickets
+    tag, formula, *_ = hostile
+    classes = dict(zip(dict.fromkeys(labels), [tag, formula, hostile[-1]], strict=True))
+    name = plugin(f"""
+        @dataset("texts", task="clustering", title={tag!r}, credit={tag!r})
+        def texts():
+            return Corpus(texts={texts!r}, labels={[classes[each] for each in labels]!r})
+
+        @dataset("topics", task="summarization")
+        def topics():
+            topic = Topic(id={tag!r}, documents=[{tag + " soup."!r}], references=[{tag!r}], query={tag!r})
+            return TopicSet(topics=[topic], budget=Budget(30))
+
+        @clusterer("broken")
+        def broken(problem):
+            raise ValueError({tag!r})
+
+        def truth(problem):
+            return np.array([{texts!r}.index(text) % 3 for text in problem.texts])
+
+        good = clusterer("good", title={tag!r}, uses=["texts"])(lambda problem: truth(problem))
+        fair = clusterer("fair", title={formula!r}, uses=["texts"])(lambda problem: truth(problem) // 2)
+    """)
+    (folder / "both.toml").write_text(
+        f"title = {json.dumps(tag)}\n"
+        '[clustering]\ndatasets = ["texts"]\nmodels = ["random", "good", "fair", "broken"]\nseeds = 1\n'
+        "sweep.clusters = [2, 4]\n"
+        '[summarization]\ndatasets = ["topics"]\nmodels = ["lead", "random"]\nseeds = 1\n'
+    )
+    done = cli(f"--suite both.toml --plugin {name} --jobs 1 --out out")
+    assert done.status == 1, done.err
+    return folder / "out"

@@ -31,18 +31,65 @@ def test_names_stay_text_in_the_terminal(capsys):
     assert capsys.readouterr().out.count("[bold]x[/] :smile: \ufffd[2J") == 5
 
 
+@pytest.mark.draws
 def test_a_report_is_rebuilt_from_the_folder_alone(cli, folder, tmp_path):
     first = cli(
         "--data tickets.csv --datasets planted --sample 50 --models random,km --clusters 2,true --out out"
     )
-    built = {name: (folder / "out" / name).read_bytes() for name in ("leaderboard.md", "significance.csv")}
-    for name in built:
-        (folder / "out" / name).unlink()
+    built = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
+    for pattern in ("leaderboard.*", "significance.csv", "report.html", "figures/*"):
+        for path in Path("out").glob(pattern):
+            path.unlink()
     (folder / "tickets.csv").unlink()
     shutil.rmtree(tmp_path / "bench-cache")
     again = cli("report out")
     assert (again.status, again.out) == (0, first.out)
-    assert built == {name: (folder / "out" / name).read_bytes() for name in built}
+    assert built == {path: path.read_bytes() for path in Path("out").rglob("*.*")}
+
+
+def test_a_rebuilt_report_owns_its_figures(cli, folder):
+    shutil.copytree(Path(__file__).parents[2] / "formats/1/run", "out")
+    assert cli("report out").status == 0
+    assert Path("out/figures/summarization-pairs.pdf").exists()
+    Path("out/figures/mine.png").touch()
+    cli("--data tickets.csv --models random --out out")
+    assert {path.stem for path in Path("out/figures").iterdir()} == {
+        "clustering-confusion",
+        "clustering-scores-1",
+        "mine",
+    }
+    assert not Path("out/predictions/planted.csv").exists()
+
+
+def test_markdown_links_its_figures_and_quotes_no_corpus(both_tasks):
+    page, text, tex = (
+        (both_tasks / name).read_text(encoding="utf-8")
+        for name in ("report.html", "leaderboard.md", "leaderboard.tex")
+    )
+    for quoted in ("kennel", "soup.", "Модель", "confusion"):  # a top word, a summary, a class
+        assert (quoted in page, quoted in text + tex) == (True, False)
+    tokens = [
+        part
+        for token in MarkdownIt("js-default", {"html": True}).parse(text)
+        for part in token.children or []
+    ]
+    assert not [each for each in tokens if "html" in each.type]
+    linked = {each.attrs["src"] for each in tokens if each.type == "image"}
+    drawn = {f"figures/{path.name}" for path in both_tasks.glob("figures/*.png")}
+    assert linked == drawn - {"figures/clustering-confusion.png"}
+
+
+@pytest.mark.parametrize("flag", ["", "--show-restricted"])
+def test_the_top_words_of_a_restricted_corpus_are_shown_only_if_asked_for(cli, plugin, tickets, flag):
+    name = plugin(f"""
+        secret = dataset("secret", task="clustering", restricted=True)(
+            lambda: Corpus(texts={tickets[0]}, labels={tickets[1]})
+        )
+    """)
+    cli(f"--suite clustering --plugin {name} --datasets secret --models random --seeds 1 --out out {flag}")
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert ("kennel" in page, "The text of secret is left out" in page) == (bool(flag), not flag)
+    assert "pets " in page  # a class's name is a label, and not the corpus's text
 
 
 def test_the_output_folder(cli, folder):
@@ -52,6 +99,7 @@ def test_the_output_folder(cli, folder):
     cli("--data tickets.csv --models random --out out")
     files = {str(path.relative_to("out")) for path in Path("out").rglob("*.*")}
     assert files >= {"notes.txt", "results.csv", "significance.csv", "leaderboard.md", "manifest.json"}
+    assert files >= {"report.html", "leaderboard.tex", "figures/clustering-scores-1.pdf"}
     assert [name for name in files if "predictions" in name] == ["predictions/tickets.csv"]
     columns = (
         "task dataset item model n_clusters n_topics seed headline status reason seconds cached purity nmi"

@@ -89,3 +89,10 @@ def test_identical_models_share_the_lead_and_no_p_value_is_nan(ranked):
 )
 def test_what_could_not_be_tested_is_said(ranked, scores, words):
     assert words in verdict(ranked(scores))
+
+
+def test_corpora_too_small_to_test_are_not_reported_as_showing_no_difference(ranked):
+    assert "Never significantly behind" not in verdict(ranked(ladder(3, 3)))
+    noise = np.random.default_rng(0).normal(0.5, 0.02, 20)
+    scores = dict.fromkeys("abcdef", noise) | {"weak": noise - 0.2}
+    assert "on any one of them: every model but weak." in verdict(ranked({"c0": scores, "c1": scores}))

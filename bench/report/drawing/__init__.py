@@ -1,0 +1,1 @@
+"""Charts as images. Importing the modules here imports matplotlib, which takes most of a second."""

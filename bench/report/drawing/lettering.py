@@ -1,0 +1,63 @@
+"""Any name as text that the fonts at hand can draw, in the room there is."""
+
+from functools import cache
+from itertools import groupby
+
+from matplotlib import rcParams
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.textpath import text_to_path
+
+from bench.report.blocks import code_points, printable
+
+FONT = "DejaVu Sans"  # comes with matplotlib
+SIZE = 8.0
+LONGEST = 2.0  # inches
+
+
+def families(text: str) -> list[str]:
+    """Our font, and then installed ones for the characters that it lacks."""
+    found, lacking = [FONT], set(text) - _characters(FONT)
+    regular = {each.name for each in fontManager.ttflist if each.style == "normal" and each.weight == 400}
+    for family in sorted(regular, key=lambda name: ("Sans" not in name, name)):
+        # A last resort has every character, as a box.
+        if lacking and "lastresort" not in family.replace(" ", "").lower() and lacking & _characters(family):
+            found.append(family)
+            lacking -= _characters(family)
+    return found
+
+
+def fitted(name: str, room: float = LONGEST, size: float = SIZE) -> str:
+    """A long name loses its middle, since the names of variants differ at the end."""
+    fonts = [_characters(family) for family in rcParams["font.family"]]
+    runs = groupby(printable(name), lambda each: any(each in font for font in fonts))
+    text = whole = "".join("".join(run) if known else code_points("".join(run)) for known, run in runs)
+    kept = len(whole)
+    while kept > 2 and (needed := width(text, size)) > room:
+        kept = max(2, min(kept - 1, int(kept * room / needed)))
+        text = f"{whole[: kept - kept // 2]}…{whole[-(kept // 2) :]}"
+    return text
+
+
+def width(text: str, size: float = SIZE, weight: str = "normal") -> float:
+    """In inches."""
+    font = FontProperties(size=size, weight=weight)
+    return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 72
+
+
+def wrapped(text: str, room: float, size: float) -> list[str]:
+    lines: list[str] = []
+    for word in (fitted(each, room, size) for each in text.split()):
+        if lines and width(f"{lines[-1]} {word}", size) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+@cache
+def _characters(family: str) -> frozenset[str]:
+    try:
+        font = get_font(findfont(FontProperties(family=[family]), fallback_to_default=False))
+    except (OSError, RuntimeError, ValueError):  # removed since matplotlib listed it, or unreadable
+        return frozenset()
+    return frozenset(map(chr, font.get_charmap())) if font.scalable else frozenset()

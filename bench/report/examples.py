@@ -1,0 +1,118 @@
+"""What the first seed's clusters and summaries look like."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from bench.report.blocks import Block, Cell, Figure, Fold, Heading, Paragraph, Passages, Table, listed, number
+from bench.report.charts import Heatmap, Tile
+from bench.report.standings import Standings
+from bench.scoring.clustering import contingency
+from bench.store.runs import StoredRun, run_column
+
+MOST_CLUSTERS = 20  # and classes
+MAIN_CLASSES = 3
+
+
+def examples(run: StoredRun, standings: Standings, level: int) -> Iterator[Block]:
+    """The run stored no text of a restricted corpus unless it was asked to, so none can appear here."""
+    texts = run.examples.get(standings.task, {})
+    ranked = dict.fromkeys([*standings.rankings[0].datasets, *standings.corpora])
+    names = [name for name in ranked if not standings.corpora[name].scores.empty]
+    names.sort(key=lambda name: not texts.get(name))
+    if standings.task == "clustering":
+        yield Heading("What the clusters look like", level)
+        yield from _clusters(run, standings, names, level + 1)
+    else:
+        yield Heading("What the summaries look like", level)
+        for name in filter(texts.get, names):
+            blocks = list(_summaries(standings, name, texts[name]))
+            yield Fold(standings.corpus_title(name), blocks, level + 1, is_open=name == names[0])
+    if withheld := [
+        name for name in names if standings.corpora[name].about["restricted"] and not texts.get(name)
+    ]:
+        yield Paragraph(
+            f"The text of {listed(withheld)} is left out, because its terms restrict it. "
+            "A run with --show-restricted includes it."
+        )
+
+
+def _clusters(run: StoredRun, standings: Standings, names: list[str], level: int) -> Iterator[Block]:
+    """The best model on the first corpus is in view, and all else is folded."""
+    folds = []
+    for name in names:
+        words = run.examples.get(standings.task, {}).get(name, {})
+        confusions = _confusions(run, standings, name)
+        tables = {model: _cluster_table(each, words.get(model, {})) for model, each in confusions.items()}
+        best = next(iter(tables))
+        if name == names[0]:
+            yield _confusion_figure(standings.title(best), name, confusions[best])
+            yield tables[best]
+        models = [Fold(standings.title(model), [tables[model]], level + 2, model == best) for model in tables]
+        folds.append(Fold(standings.corpus_title(name), models, level + 1))
+    if len(names) > 1 or len(standings.corpora[names[0]].scores) > 1:
+        yield Fold("Every corpus and model", folds, level)
+
+
+def _confusions(run: StoredRun, standings: Standings, name: str) -> dict[str, pd.DataFrame]:
+    """By model, best first: clusters × classes, in an order that puts matching ones on the diagonal."""
+    labels, rows = run.labels[name], standings.rows
+    rows = rows[(rows["dataset"] == name) & rows["headline"] & (rows["seed"] == 0)]
+    runs = rows[["model", "n_clusters", "n_topics", "seed"]].itertuples(index=False)
+    columns = {each[0]: run_column(*each) for each in runs}
+    class_names, classes = np.unique(labels["label"].to_numpy(dtype=str), return_inverse=True)
+    tables = {}
+    for model in standings.corpora[name].scores.index:
+        clusters = labels[columns[model]].to_numpy()
+        table = contingency(classes, clusters).astype(int).T
+        largest = np.argsort(-table.sum(axis=1), kind="stable")[:MOST_CLUSTERS]
+        _, matched = linear_sum_assignment(table[largest].T, maximize=True)
+        order = largest[list(dict.fromkeys([*matched, *range(len(largest))]))]
+        tables[model] = pd.DataFrame(table[order], np.unique(clusters)[order], class_names)
+    return tables
+
+
+def _confusion_figure(model: str, corpus: str, table: pd.DataFrame) -> Figure:
+    sizes = table.sum(axis=1).to_numpy()
+    shown = table.loc[:, table.sum().rank(ascending=False, method="first") <= MOST_CLUSTERS]
+    tiles = {
+        (row, column): Tile(str(count or ""), float(count / sizes[row]))
+        for (row, column), count in np.ndenumerate(shown.to_numpy())
+    }
+    rows = [f"Cluster {each}" for each in shown.index]
+    note = f"Documents by cluster and class: {model} on {corpus}."
+    chart = Heatmap(rows, list(map(str, shown.columns)), tiles, note)
+    caption = (
+        f"The clusters of {model}, which has the best mean on {corpus}, with seed 0. "
+        "The shade is the class's share of the cluster."
+    )
+    if max(table.shape) >= MOST_CLUSTERS:
+        caption += f" At most the {MOST_CLUSTERS} largest clusters and classes are shown."
+    return Figure("clustering-confusion", "Confusion matrix", chart, caption)
+
+
+def _cluster_table(table: pd.DataFrame, words: Mapping[str, str]) -> Table:
+    rows, classes = [], list(table.columns)
+    for cluster, counts in zip(table.index, table.to_numpy(), strict=True):
+        main = np.argsort(-counts, kind="stable")[:MAIN_CLASSES]
+        shares = ", ".join(f"{classes[at]} {counts[at] / counts.sum():.0%}" for at in main if counts[at])
+        top_words = [Cell(words.get(str(cluster), ""))] if words else []
+        rows.append([number(cluster, "d"), number(counts.sum(), ",d"), Cell(shares), *top_words])
+    return Table(["Cluster", "Documents", "Main classes", *["Top words"] * bool(words)], rows)
+
+
+def _summaries(standings: Standings, name: str, example: Mapping[str, Any]) -> Iterator[Block]:
+    rows, corpus = standings.rows, standings.corpora[name]
+    rows = rows[(rows["dataset"] == name) & (rows["item"] == example["topic"])]
+    scores = rows[rows["headline"] & (rows["seed"] == 0)].set_index("model")[corpus.about["metric"]]
+    query = f" Query: {example['query']}" if example["query"] else ""
+    yield Paragraph(f"The first topic, {example['topic']}, with seed 0; scores are for this topic.{query}")
+    summaries = [
+        (f"{standings.title(model)} · {standings.metric_name(name)} {scores[model]:.3f}", text or "(empty)")
+        for model in dict.fromkeys([*corpus.scores.index, *standings.models])
+        if (text := example["summaries"].get(model)) is not None
+    ]
+    yield Passages(("The first reference", example["reference"]), summaries)

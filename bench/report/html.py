@@ -1,0 +1,41 @@
+"""Blocks as one page that needs no other file and no network."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from bench.report.blocks import Block, Excerpts, Figure, Heading, printable
+
+SCALE = 0.6  # of a PNG's pixels, which leaves it sharp on a dense screen
+
+
+def html(title: str, blocks: Sequence[Block], images: Mapping[str, bytes]) -> str:
+    def image(figure: Figure) -> dict[str, object]:
+        png = images[figure.file("png")]
+        width, height = (round(SCALE * int.from_bytes(png[at : at + 4])) for at in (16, 20))
+        return {"src": f"data:image/png;base64,{b64encode(png).decode()}", "width": width, "height": height}
+
+    flat = [each for block in blocks for each in (block.blocks if isinstance(block, Excerpts) else [block])]
+    contents = [(at, each) for at, each in enumerate(flat) if isinstance(each, Heading) and each.level > 1]
+    return _template().render(title=title, blocks=flat, contents=contents, image=image)
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("bench.report", "page"),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template("page.html")
+
+
+def _printable(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

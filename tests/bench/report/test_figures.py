@@ -1,0 +1,195 @@
+import subprocess
+import sys
+import warnings
+from io import BytesIO
+from itertools import combinations
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.lines import Line2D
+
+from bench.report import figures, images, sections
+from bench.report.blocks import figures_in
+from bench.report.charts import LinePanel, Lines, Mark
+from bench.report.drawing.render import drawn, render
+from bench.report.drawing.sheet import look
+from bench.report.standings import standings
+from bench.store.cache import Cache
+from bench.store.runs import load
+
+
+def by_corpus(**columns):
+    """From each model's scores on the corpora."""
+    rows = zip(*columns.values(), strict=True)
+    return {
+        f"c{at}": {model: [score] for model, score in zip(columns, row, strict=True)}
+        for at, row in enumerate(rows)
+    }
+
+
+def charts_of(run):
+    return {
+        each.name.partition("-")[2]: each.chart for each in figures_in(sections.full(run, standings(run)))
+    }
+
+
+def drawn_bars(chart):
+    """The names that are level with each bar's knots, and all the diagram's text."""
+    with drawn(chart) as figure:
+        names = {mark.label for mark, _ in chart.ranks}
+        rows = {text.get_position()[1]: text.get_text() for text in figure.texts if text.get_text() in names}
+        bars = [line for line in figure.findobj(Line2D) if line.get_gid() == "bar"]
+        assert len({line.get_xdata()[0] for line in bars}) == len(bars)
+        words = " ".join(text.get_text() for text in figure.texts)
+        return ["".join(rows[y] for y in line.get_ydata()) for line in bars], words
+
+
+def test_no_bar_is_drawn_when_all_pairs_differ(stored):
+    """scikit-posthocs#82"""
+    base = np.linspace(0.3, 0.5, 12)
+    bars, words = drawn_bars(charts_of(stored(by_corpus(a=base + 0.2, b=base + 0.1, c=base)))["ranks"])
+    assert (bars, "Every pair differs" in words) == ([], True)
+
+
+def test_interleaved_groups_get_bars_of_their_own(stored):
+    """scikit-posthocs#86: a always beats b, and b always beats d, but erratic c differs from none."""
+    base = np.full(12, 0.5)
+    erratic = base + np.resize([0.3, -0.3, -0.3], 12) * np.linspace(1, 1.1, 12)
+    erratic[1] = 0.9
+    chart = charts_of(stored(by_corpus(a=base + 0.02, b=base + 0.01, c=erratic, d=base)))["ranks"]
+    assert [mark.label for mark, _ in chart.ranks] == list("abcd")
+    assert drawn_bars(chart)[0] == ["ac", "bc", "cd"]
+
+
+def test_too_few_corpora_give_no_bars_and_the_figure_says_why(stored):
+    found = charts_of(stored(by_corpus(a=[0.9] * 3, b=[0.5] * 3, c=[0.1] * 3)))
+    bars, words = drawn_bars(found["ranks"])
+    assert (bars, "Not tested: comparing every pair needs 7 corpora." in words) == ([], True)
+    assert found["pairs"].note.endswith("Not tested: too few corpora.")
+
+
+def test_the_map_counts_wins_of_the_row(stored):
+    chart = charts_of(stored(by_corpus(c=[0.1] * 8, a=[0.9] * 8, b=[0.9] * 2 + [1] + [0.5] * 5)))["pairs"]
+    tiles = {
+        chart.rows[row].label + chart.columns[column].label: (tile.text, tile.shade, tile.flagged)
+        for (row, column), tile in chart.tiles.items()
+    }
+    assert tiles == {"ab": ("5/2/1", 0.5, False), "ac": ("8/0/0", 1, True), "bc": ("8/0/0", 1, True)}
+
+
+def test_models_that_tie_on_one_corpus_fill_the_triangle(stored):
+    chart = charts_of(stored(by_corpus(z=[0.5], y=[0.5], x=[0.5])))["pairs"]
+    assert set(chart.tiles) == {(0, 0), (0, 1), (1, 1)}
+
+
+def test_a_model_has_one_look_of_its_own_in_both_tasks(both_tasks):
+    clustering, summarization = figures.marks(standings(load(both_tasks))).values()
+    assert clustering["random"] == summarization["random"]
+    assert len({mark.look for mark in [*clustering.values(), *summarization.values()]}) == 5
+    assert len({tuple(look(Mark("", at)).values()) for at in range(100)}) == 100
+
+
+def test_the_confusion_matrix_puts_matching_clusters_on_the_diagonal(both_tasks):
+    chart = charts_of(load(both_tasks))["confusion"]
+    assert {place: tile.text for place, tile in chart.tiles.items() if tile.text} == {
+        (at, at): "12" for at in range(3)
+    }
+
+
+def test_with_28_hostile_names_no_text_is_cut_off_or_overlaps(stored, hostile):
+    names = [*hostile, "long" * 50, *(f"model-{at}" for at in range(20))]
+    random = np.random.default_rng(0)
+    scores = {
+        corpus: {name: random.normal(0.8 - at / 50, 0.05, 2) for at, name in enumerate(names)}
+        for corpus in [*hostile, *"abcdefgh"]
+    }
+    found = charts_of(stored(scores))
+    lines = {Mark(name, at): {2: at, 3: 1, 100: 2, "True count": 3} for at, name in enumerate(names)}
+    found["counts"] = Lines([LinePanel(name, "Clusters", "NMI", lines) for name in hostile[:2]])
+    assert found["ranks"].bars
+    for kind in ("scores-1", "ranks", "pairs", "time", "counts"):
+        with warnings.catch_warnings(action="error", category=UserWarning), drawn(found[kind]) as figure:
+            FigureCanvasAgg(figure).draw()  # a missing glyph warns, and bad mathtext raises
+            texts = [*figure.texts, *(text for axes in figure.axes for text in axes.texts)]
+            assert {"_hidden", hostile[1]} <= {text.get_text() for text in texts}
+            boxes = {text: text.get_window_extent() for text in texts if text.get_text()}
+            assert [
+                text for text, box in boxes.items() if figure.bbox.count_contains(box.corners()) < 4
+            ] == []
+            level = [(text, box.padded(-1)) for text, box in boxes.items() if text.get_rotation() != 45]
+            assert [(a, b) for (a, one), (b, other) in combinations(level, 2) if one.overlaps(other)] == []
+
+
+def test_a_character_comes_from_another_font_or_is_spelled_out():
+    # Of matplotlib's own fonts, only STIX has the first. No character has the second number.
+    chart = Lines(
+        [LinePanel("", "", "", {Mark("\N{SCRIPT SMALL G} \u0378", 0): {1: 1}, Mark("\U00016a40", 1): {1: 1}})]
+    )
+    with warnings.catch_warnings(action="error", category=UserWarning), drawn(chart) as figure:
+        figure.savefig(BytesIO(), format="pdf")
+        first, second = (text.get_text() for text in figure.texts[-2:])
+    assert first == "\N{SCRIPT SMALL G} \N{REPLACEMENT CHARACTER}"
+    assert second in ("[U+16A40]", "\U00016a40")  # the latter where a font for Mro is installed
+
+
+def test_the_callers_settings_neither_matter_nor_change(stored):
+    chart = charts_of(stored(by_corpus(a=[0.5], b=[0.4])))["pairs"]
+    plain = render(chart)
+    with matplotlib.rc_context({"text.usetex": True, "figure.facecolor": "red", "savefig.bbox": "tight"}):
+        before = dict(matplotlib.rcParams.copy())
+        assert render(chart) == plain
+        assert dict(matplotlib.rcParams.copy()) == before
+    assert not sys.modules["matplotlib.pyplot"].get_fignums()
+    assert (plain["png"][1:4], b"/Type3" in plain["pdf"], b"/FontFile2" in plain["pdf"]) == (
+        b"PNG",
+        False,
+        True,
+    )
+
+
+def test_only_a_figure_that_changed_is_drawn_again(stored, tmp_path, monkeypatch):
+    calls = []
+    monkeypatch.setattr(images, "_render", lambda chart: calls.append(type(chart).__name__) or {"png": b""})
+    for score in (0.9, 0.9, 0.8):
+        calls.append(score)
+        run = stored(by_corpus(a=[score] * 2, b=[0.1] * 2))
+        images.images(figures_in(sections.full(run, standings(run))), Cache(tmp_path, print))
+    assert calls == [0.9, "Dots", "Ranks", "Heatmap", "TradeOff", 0.9, 0.8, "Dots", "TradeOff"]
+
+
+def test_a_cached_run_does_not_import_matplotlib(cli):
+    line = "--data tickets.csv --models random --seeds 1 --out out"
+    assert cli(line).status == 0
+    command = [sys.executable, "-P", "-X", "importtime", "-m", "bench", *line.split()]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "jinja2" in done.stderr, "matplotlib" in done.stderr) == (0, True, False)
+
+
+@pytest.mark.draws
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("scores", "kinds", "words"),
+    [
+        ({"c": {"a": ["error"], "b": ["timeout"]}}, "", "nothing to rank"),
+        ({"c": {"a": [0.0]}}, "scores-1", "One model allows no comparison"),
+        (
+            {"c": {"a": [0.5], "b": ["crashed"]}, "d": {"a": [0.5], "b": ["skipped"]}},
+            "scores-1",
+            "1 run failed",
+        ),
+        ({"c": {"a": [0.5], "b": [0.5]}}, "scores-1 pairs time", "no rank diagram, no Friedman test"),
+        (by_corpus(a=[0, 0], b=[0, 0]), "scores-1 ranks pairs time", "Two models allow no Friedman test"),
+    ],
+)
+def test_a_degenerate_run_draws_what_it_can_and_says_what_it_could_not_test(
+    stored, built, scores, kinds, words
+):
+    files = built(stored(scores))
+    expected = {
+        f"figures/summarization-{kind}.{suffix}" for kind in kinds.split() for suffix in ("png", "pdf")
+    }
+    assert {name for name in files if name.startswith("figures/")} == expected
+    assert all(words in files[name].decode() for name in ("report.html", "leaderboard.md"))
+    assert b"nan" not in files["leaderboard.md"] + files["leaderboard.tex"]
