@@ -28,6 +28,6 @@ def measure(folder):
 def record(benchmark):
     def note(**figures):
         benchmark.extra_info.update(figures)
-        print("\n", {name: round(value, 3) for name, value in figures.items()})
+        print("\n", {name: round(float(value), 3) for name, value in figures.items()})
 
     return note

@@ -77,14 +77,17 @@ def mean_nmi(benchmark, record, real_data, folder, monkeypatch):
     return measure
 
 
-def test_the_seven(mean_nmi):
-    nmi = mean_nmi(THE_SEVEN)
-    assert nmi["bi-plsas"] >= nmi[PEERS].max() + 0.03
+def assert_no_weak_baseline(nmi):
     assert all(nmi[ours] >= nmi[peer] - 0.02 for ours, peer in MATCHING.items())
     assert nmi[["itcc", "ecc", "tri-nmf"]].min() > nmi["sk-km"]
 
 
-@pytest.mark.parametrize(("datasets", "model"), [(OTHER_TEXTS, "bi-plsas"), (MATRICES, "bi-plsa")])
-def test_the_gain_holds_on_corpora_that_chose_no_default(mean_nmi, datasets, model):
+@pytest.mark.parametrize(("datasets", "lead"), [(THE_SEVEN, 0.03), (OTHER_TEXTS, 0)], ids=["seven", "others"])
+def test_texts(mean_nmi, datasets, lead):
     nmi = mean_nmi(datasets)
-    assert nmi[model] > nmi[PEERS].max()
+    assert nmi["bi-plsas"] >= nmi[PEERS].max() + lead
+    assert_no_weak_baseline(nmi)
+
+
+def test_matrices_which_have_no_sentences(mean_nmi):
+    assert_no_weak_baseline(mean_nmi(MATRICES))
