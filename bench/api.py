@@ -96,7 +96,8 @@ def execute(
     remarks = []
     try:
         if out:
-            cache = Cache(None if options.no_cache else cache_folder(), progress.print)
+            # The runner has already warned of a cache that cannot be written.
+            cache = Cache(None if options.no_cache else cache_folder(), warn=lambda _: None)
             runs.save(out, stored, files | report_files(stored, tasks, cache))
             remarks.append(
                 f"Wrote {out}; open report.html there"

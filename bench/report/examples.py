@@ -15,6 +15,7 @@ from bench.store.runs import StoredRun, run_column
 
 MOST_CLUSTERS = 20  # and classes
 MAIN_CLASSES = 3
+SUMMARIES_IN_VIEW = 3
 
 
 def examples(run: StoredRun, standings: Standings, level: int) -> Iterator[Block]:
@@ -115,4 +116,7 @@ def _summaries(standings: Standings, name: str, example: Mapping[str, Any]) -> I
         for model in dict.fromkeys([*corpus.scores.index, *standings.models])
         if (text := example["summaries"].get(model)) is not None
     ]
-    yield Passages(("The first reference", example["reference"]), summaries)
+    reference = "The first reference", example["reference"]
+    yield Passages(reference, summaries[:SUMMARIES_IN_VIEW])
+    if others := summaries[SUMMARIES_IN_VIEW:]:
+        yield Fold("The other models", [Passages(reference, others)])

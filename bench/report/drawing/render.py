@@ -22,7 +22,6 @@ _SETTINGS = {
     "font.size": SIZE,
     "text.color": INK,
     "text.parse_math": False,  # a name may hold dollar signs
-    "pdf.fonttype": 42,  # many publishers refuse the default, Type 3
     "axes.axisbelow": True,
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
@@ -44,7 +43,9 @@ def render(chart: charts.Chart) -> dict[str, bytes]:
 @contextmanager
 def drawn(chart: charts.Chart) -> Iterator[Figure]:
     """The figure, while the settings that it needs are in force."""
-    fonts = {"font.family": families(repr(chart))}
+    needed = families(repr(chart))
+    # Many publishers refuse Type 3, but only that can hold any installed font.
+    fonts = {"font.family": needed, "pdf.fonttype": 42 if len(needed) == 1 else 3}
     with matplotlib.style.context(["default", seaborn.axes_style("ticks"), _SETTINGS | fonts]):
         match chart:
             case charts.Dots():
