@@ -18,6 +18,7 @@ from bench.gate.baseline import (
 )
 from bench.gate.changes import changes, failing
 from bench.report import sections, standings
+from bench.report.claims.document import claims_of
 from bench.report.files import report_files
 from bench.report.markdown import markdown
 from bench.report.terminal import plain_console, show
@@ -31,7 +32,7 @@ from bench.suites.plan import make_plan
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """The tables of a run. ``changes`` is there if it was compared with a baseline."""
+    """The tables of a run. ``changes`` needs a baseline, and ``claims`` a suite that states some."""
 
     results: pd.DataFrame = field(repr=False)
     per_corpus: pd.DataFrame = field(repr=False)
@@ -40,6 +41,7 @@ class Results:
     predictions: dict[str, pd.DataFrame] = field(repr=False)
     manifest: dict[str, Any] = field(repr=False)
     changes: pd.DataFrame | None = field(repr=False)
+    claims: pd.DataFrame | None = field(repr=False)
     exit_status: int
 
 
@@ -80,6 +82,7 @@ def execute(
         require_same_setup(baseline, experiment.manifest)
     stored, files = experiment.run()
     tasks = standings.standings(stored)
+    claims = claims_of(stored, tasks)
     status = FAILED_RUN if stored.results["status"].isin(runs.FAILURES).any() else 0
     tolerance = options.tolerance
     if tolerance is None:
@@ -98,7 +101,7 @@ def execute(
         if out:
             # The runner has already warned of a cache that cannot be written.
             cache = Cache(None if options.no_cache else cache_folder(), warn=lambda _: None)
-            runs.save(out, stored, files | report_files(stored, tasks, cache))
+            runs.save(out, stored, files | report_files(stored, tasks, claims, cache))
             remarks.append(
                 f"Wrote {out}; open report.html there"
                 + ". run.log has tracebacks and models' output" * ("run.log" in files)
@@ -112,8 +115,16 @@ def execute(
                 + f"; skipped, so not in it: {', '.join(unguarded)}" * bool(unguarded)
             )
     finally:
-        show([*sections.brief(tasks, screen.width), *findings], screen)
+        show([*sections.brief(tasks, claims, screen.width), *findings], screen)
     for remark in remarks:
         progress.print(remark)
     tables = standings.per_corpus(tasks), standings.leaderboard(tasks), standings.significance(tasks)
-    return Results(stored.results, *tables, stored.labels, stored.manifest, moved, status)
+    return Results(
+        stored.results,
+        *tables,
+        stored.labels,
+        stored.manifest,
+        moved,
+        claims.table() if claims else None,
+        status,
+    )

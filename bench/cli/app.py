@@ -100,6 +100,7 @@ def report(
 ) -> None:
     """Rebuild a stored run's report, tables and figures, without fitting and without the corpora."""
     from bench.report import sections
+    from bench.report.claims.document import claims_of
     from bench.report.files import report_files
     from bench.report.standings import standings
     from bench.report.terminal import plain_console, show
@@ -109,10 +110,13 @@ def report(
 
     stored, screen, progress = load(folder), plain_console(), plain_console(stderr=True)
     tasks = standings(stored)
+    claims = claims_of(stored, tasks)
     try:
-        save_report(folder, stored, report_files(stored, tasks, Cache(cache_folder(), progress.print)))
+        save_report(
+            folder, stored, report_files(stored, tasks, claims, Cache(cache_folder(), progress.print))
+        )
     finally:
-        show(sections.brief(tasks, screen.width), screen)
+        show(sections.brief(tasks, claims, screen.width), screen)
 
 
 @app.command()

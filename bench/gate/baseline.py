@@ -11,7 +11,8 @@ from bench.report.per_corpus import CorpusStandings
 from bench.report.standings import Standings
 from bench.store.folders import require_writable_file, write_files
 from bench.store.runs import json_bytes, read_versioned
-from bench.suites.suite import Strict, validated
+from bench.suites.strict import Strict
+from bench.suites.suite import validated
 
 FORMAT = 1
 TOLERANCE = 0.02
@@ -73,7 +74,7 @@ def rounded_scores(corpus: CorpusStandings) -> dict[str, float]:
 
 def setup(about: dict[str, Any], dataset: str) -> dict[str, Any]:
     corpus = about["datasets"][dataset]
-    found = {"data": corpus["fingerprint"], "seeds": about["seeds"]}
+    found = {"data": corpus["fingerprint"], "seeds": corpus.get("seeds", about["seeds"])}
     found |= {name: corpus[name] for name in ("metric", "n_clusters", "n_topics")}
     return found | ({"rouge": about["rouge"]["mode"]} if "rouge" in about else {})
 

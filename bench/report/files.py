@@ -1,7 +1,8 @@
 """The files that are built from a stored run."""
 
 from bench.report import sections
-from bench.report.blocks import figures_in
+from bench.report.blocks import Heading, figures_in
+from bench.report.claims.document import Claims
 from bench.report.html import html
 from bench.report.images import images
 from bench.report.latex import latex
@@ -11,13 +12,20 @@ from bench.store.cache import Cache
 from bench.store.runs import StoredRun, csv_bytes
 
 
-def report_files(run: StoredRun, tasks: list[Standings], cache: Cache) -> dict[str, bytes]:
-    blocks = list(sections.full(run, tasks))
-    drawn = images(figures_in(blocks), cache)
-    return {
+def report_files(
+    run: StoredRun, tasks: list[Standings], claims: Claims | None, cache: Cache
+) -> dict[str, bytes]:
+    title, *scores = page = blocks = list(sections.full(run, tasks))
+    files = {}
+    if claims:
+        verdicts = [title, claims.answer(), *claims.blocks()]
+        page = [*verdicts, Heading("All models"), *scores]
+        files["claims.md"] = markdown(verdicts).encode()
+    drawn = images(figures_in(page), cache)
+    return files | {
         "significance.csv": csv_bytes(significance(tasks)),
         "leaderboard.md": markdown(blocks).encode(),
         "leaderboard.tex": latex(sections.for_paper(tasks)).encode(),
-        "report.html": html(run.manifest["title"], blocks, drawn).encode(),
+        "report.html": html(run.manifest["title"], page, drawn).encode(),
         **drawn,
     }

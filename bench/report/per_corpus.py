@@ -1,7 +1,8 @@
 """The standings on one corpus: each model's mean, its interval, and who is not significantly behind."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,11 @@ from bench.report.comparisons import (
     wins_ties_losses,
 )
 from bench.scoring.clustering import METRICS, Floats, Integers, contingency, encode
-from bench.stats.bootstrap import RESAMPLES, Bootstrap
+from bench.stats.bootstrap import RESAMPLES, Bootstrap, Estimate
 from bench.stats.topics import intervals, permutation_p_values
 from bench.store.runs import FAILURES, RUN_COLUMNS, StoredRun, run_column
+
+K = TypeVar("K")
 
 BATCH_CELLS = 5_000_000  # bounds the memory of a stack of resampled tables
 
@@ -65,10 +68,9 @@ def corpus_standings(run: StoredRun, task: str, dataset: str, rows: pd.DataFrame
     scores = rows.groupby("model")[numbers].mean().astype(float)
     scores = scores.assign(score=scores[metric]).sort_values("score", ascending=False, kind="stable")
     if task == "clustering":
-        name, (bounds, compared) = (
-            "bootstrap",
-            _by_bootstrap(rows, run.labels[dataset], metric, about_task, scores.index),
-        )
+        groups = {model: rows[rows["model"] == model] for model in scores.index}
+        found = estimates(groups, run.labels[dataset], metric, about.get("seeds", about_task["seeds"]))
+        name, (bounds, compared) = "bootstrap", _by_bootstrap(found, about_task, about["documents"])
     else:
         name, (bounds, compared) = "permutation", _by_topic(rows, metric, about_task, scores.index)
     tests = as_table(compared, task=task, scope="corpus", dataset=dataset, metric=metric, test=name)
@@ -80,25 +82,33 @@ def corpus_standings(run: StoredRun, task: str, dataset: str, rows: pd.DataFrame
     return CorpusStandings(about, scores, missing, tests)
 
 
-def _by_bootstrap(
-    rows: pd.DataFrame, labels: pd.DataFrame, metric: str, about: dict[str, Any], models: pd.Index
-) -> tuple[Any, list[dict[str, Any]]]:
+def estimates(
+    groups: Mapping[K, pd.DataFrame], labels: pd.DataFrame, metric: str, n_seeds: int
+) -> dict[K, Estimate]:
+    """Each group holds the rows of one clusterer at one pair of counts. All get the same resamples."""
     classes = encode(labels["label"].to_numpy(dtype=str))
-    bootstrap = Bootstrap(len(classes), about["seeds"])
+    bootstrap, found = Bootstrap(len(classes), n_seeds), {}
+    ordered = {key: rows.sort_values("seed") for key, rows in groups.items()}
+    runs = [
+        labels[run_column(*run)].to_numpy()
+        for rows in ordered.values()
+        for run in rows[["model", "n_clusters", "n_topics", "seed"]].itertuples(index=False)
+    ]
+    resampled = _resampled(classes, runs, bootstrap, metric)
+    for key, rows in ordered.items():
+        own, resampled = np.split(resampled, [len(rows)])
+        found[key] = bootstrap.estimate(rows[metric].to_numpy(), own)
+    return found
 
-    rows = rows.sort_values("seed", kind="stable")
-    runs = rows[["model", "n_clusters", "n_topics", "seed"]].itertuples(index=False)
-    resampled = _resampled(classes, [labels[run_column(*run)].to_numpy() for run in runs], bootstrap, metric)
-    observed, owners = rows[metric].to_numpy(), rows["model"].to_numpy()
-    estimates = {
-        model: bootstrap.estimate(observed[owners == model], resampled[owners == model]) for model in models
-    }
 
+def _by_bootstrap(
+    found: dict[str, Estimate], about: dict[str, Any], n_documents: int
+) -> tuple[Any, list[dict[str, Any]]]:
     def test(a: str, b: str) -> Difference:
-        gap = estimates[a] - estimates[b]
+        gap = found[a] - found[b]
         return Difference(gap.mean, gap.p_value(), gap.mean)
 
-    return [each.interval() for each in estimates.values()], compare(list(models), test, about, len(classes))
+    return [each.interval() for each in found.values()], compare(list(found), test, about, n_documents)
 
 
 def _resampled(classes: Integers, runs: list[Integers], bootstrap: Bootstrap, metric: str) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bench.report import figures, tables
 from bench.report.across import Ranking
 from bench.report.blocks import Block, Bullets, Command, Excerpts, Fold, Heading, Paragraph, Table, listed
+from bench.report.claims.document import Claims
 from bench.report.examples import examples
 from bench.report.figures import Marks
 from bench.report.method import method, reproduction, rouge_rules
@@ -18,7 +19,7 @@ CORPORA_PER_TABLE = 6
 TASK_TITLES = {"clustering": "Clustering", "summarization": "Summarization"}
 
 
-def brief(tasks: list[Standings], width: int) -> Iterator[Block]:
+def brief(tasks: list[Standings], claims: Claims | None, width: int) -> Iterator[Block]:
     """For the terminal, where the end is what stays in view."""
     for standings in tasks:
         yield Heading(f"{TASK_TITLES[standings.task]}: per corpus")
@@ -31,6 +32,8 @@ def brief(tasks: list[Standings], width: int) -> Iterator[Block]:
         if standings.task == "summarization":
             yield Paragraph(rouge_rules(standings.about))
         yield Paragraph(verdict(standings))
+    if claims:
+        yield from (Heading("Claims"), claims.summary(), claims.answer())
 
 
 def full(run: StoredRun, tasks: list[Standings]) -> Iterator[Block]:
@@ -149,6 +152,7 @@ def _corpus(standings: Standings, name: str, level: int) -> Fold:
         else ""
     )
     counts = f" Ranked at {about['n_clusters']} document and {about['n_topics']} word or sentence clusters."
+    counts += f" It has {about['seeds']} seeds." if "seeds" in about else ""
     facts = Paragraph(" ".join([f"{about['title']}: {listed(sizes)}.{kind}{counts}", *about["notes"]]))
     return Fold(standings.corpus_title(name), [facts, tables.corpus_table(standings, name)], level)
 

@@ -6,6 +6,8 @@ import pandas as pd
 
 from bench.report.standings import Standings
 
+COUNT_NAMES = {"n_clusters": "document clusters", "n_topics": "word or sentence clusters"}
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -19,7 +21,7 @@ class Sweep:
 
     @property
     def count_name(self) -> str:
-        return "document clusters" if self.count == "n_clusters" else "word or sentence clusters"
+        return COUNT_NAMES[self.count]
 
 
 def sweeps(standings: Standings) -> list[Sweep]:
@@ -30,11 +32,7 @@ def sweeps(standings: Standings) -> list[Sweep]:
     metrics = {standings.metric_name(*datasets): None} | (
         {"AMI": "ami"} if standings.task == "clustering" else {}
     )
-    found = (
-        _sweep(standings, count, *metric)
-        for count in ("n_clusters", "n_topics")
-        for metric in metrics.items()
-    )
+    found = (_sweep(standings, count, *metric) for count in COUNT_NAMES for metric in metrics.items())
     return [each for each in found if each]
 
 

@@ -48,7 +48,7 @@ class Experiment:
         self.manifest = manifest.describe_run(plan, command)
         for task in plan.tasks:
             present, absent = self._locate(task)
-            about = self.manifest["tasks"][task.task] = manifest.describe_task(task, absent)
+            about = self.manifest["tasks"][task.task] = manifest.describe_task(task, absent, plan.study)
             with self._progress() as progress:
                 for venue in progress.track(present, description="Preparing corpora"):
                     self._stages.append(self._stage(task, venue))

@@ -57,17 +57,25 @@ def runs(plan: TaskPlan, venue: Venue, prepared: Prepared, planned: int) -> Iter
     n_documents = prepared.facts["documents"] if plan.task == "clustering" else float("inf")
     if (most := max(count for count, _ in asked)) > n_documents:
         raise InputError(f"{venue.dataset.name} has {n_documents} documents, too few for {most} clusters.")
-    swept = [(_number(each, prepared), topics) for each in plan.section.sweep.clusters]
-    swept += [(clusters, each) for each in plan.section.sweep.topics]
-    grids = {}
-    for contender in plan.contenders:
+    sweep, grids = venue.settings.sweep, {}
+    assert sweep
+    assert venue.settings.seeds
+    swept = [
+        counts
+        for counts in product(
+            [clusters, *(_number(each, prepared) for each in sweep.clusters)], [topics, *sweep.topics]
+        )
+        if sweep.crossed or counts[0] == clusters or counts[1] == topics
+    ]
+    only = venue.settings.models
+    for contender in (each for each in plan.contenders if only is None or each.name in only):
         model = contender.model
         is_swept = not (plan.clusters or plan.topics or contender.name in plan.section.references)
         counts = dict.fromkeys(
             (k if "n_clusters" in model.uses else clusters, t if "n_topics" in model.uses else topics)
             for k, t in ([headline] if contender.outputs else asked + swept * is_swept)
         )
-        grids[contender] = counts, 1 if model.deterministic else plan.section.seeds
+        grids[contender] = counts, 1 if model.deterministic else venue.settings.seeds
     if (
         planned + len(prepared.items) * sum(len(counts) * seeds for counts, seeds in grids.values())
         > MAX_RUNS

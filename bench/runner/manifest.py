@@ -12,6 +12,7 @@ from bench.runner.prepared import Prepared
 from bench.runner.summary_book import rouge_settings
 from bench.suites.corpora import Venue
 from bench.suites.plan import Plan, TaskPlan
+from bench.suites.study import Study
 
 LIBRARIES = ("biplsas-bench", *NUMERICAL, "pandas", "joblib", "sentencex", "nltk", "rouge-score")
 
@@ -24,11 +25,12 @@ def describe_run(plan: Plan, command: str) -> dict[str, Any]:
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
         "machine": {"system": platform.system(), "processor": platform.machine(), "cores": os.cpu_count()},
+        **({"study": plan.study.model_dump(exclude_defaults=True)} if plan.study else {}),
         "tasks": {},
     }
 
 
-def describe_task(plan: TaskPlan, absent: Mapping[str, str]) -> dict[str, Any]:
+def describe_task(plan: TaskPlan, absent: Mapping[str, str], study: Study | None) -> dict[str, Any]:
     about = {
         "seeds": plan.section.seeds,
         "against": plan.against,
@@ -47,6 +49,11 @@ def describe_task(plan: TaskPlan, absent: Mapping[str, str]) -> dict[str, Any]:
         "datasets": {},
         "absent": dict(absent),
     }
+    if study:
+        about["readings"] = {
+            reading: {name.removesuffix(suffix): name for name in plan.section.model if name.endswith(suffix)}
+            for reading, suffix in study.readings.items()
+        }
     if plan.task == "summarization":
         about["rouge"] = dict(zip(("mode", "stem"), rouge_settings(plan.section), strict=True))
     return about
@@ -70,6 +77,7 @@ def describe_corpus(plan: TaskPlan, venue: Venue, prepared: Prepared) -> dict[st
         **prepared.facts,
         **dict(zip(("n_clusters", "n_topics"), headline_counts(plan, venue, prepared), strict=True)),
         "metric": settings.metric,
+        **({} if settings.seeds == plan.section.seeds else {"seeds": settings.seeds}),
         "aside": next((reason for reason, applies in reasons.items() if applies), ""),
         "published": settings.published if is_comparable else {},
         "fingerprint": prepared.fingerprint,

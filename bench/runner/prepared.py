@@ -65,6 +65,7 @@ def prepare(venue: Venue, plan: TaskPlan, root: Path, store: Cache) -> Prepared:
     key = origin and digest("corpus", _code(), origin, sample, plan.section.drop_duplicates)
     corpus = store.remember(key, lambda: load(venue, root, plan.section.drop_duplicates))
     settings = plan.section.text
+    settings = replace(settings, min_documents=venue.settings.min_documents or settings.min_documents)
     if isinstance(corpus, TopicSet):
         corpus = replace(corpus, budget=plan.budget or corpus.budget)
     elif corpus.max_terms:

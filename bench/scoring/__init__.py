@@ -18,3 +18,8 @@ METRIC_NAMES = {
         for measure, shown in _MEASURES.items()
     },
 }
+
+
+def metric_column(metric: str, ranked_by: str) -> str:
+    """A ROUGE score with no measure, such as "rouge1", takes that of the column ``ranked_by``."""
+    return f"{metric}_{ranked_by.rpartition('_')[2]}" if metric in ROUGE_COLUMNS.values() else metric

@@ -6,7 +6,8 @@ bootstrap supplies only the standard error, which is then referred to Student's 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +52,17 @@ class Estimate:
     def __sub__(self, other: Estimate) -> Estimate:
         return Estimate(self.by_seed - other.by_seed, self.replicates - other.replicates, self.n_documents)
 
+    @staticmethod
+    def averaged(parts: Sequence[Estimate]) -> Estimate:
+        """The mean of several estimates on one corpus."""
+        by_seed = np.mean(np.broadcast_arrays(*(each.by_seed for each in parts)), axis=0)
+        return Estimate(by_seed, np.mean([each.replicates for each in parts], axis=0), parts[0].n_documents)
+
+    @staticmethod
+    def pooled(corpora: Sequence[Estimate]) -> Estimate:
+        """The mean over a fixed set of corpora, each resampled by itself."""
+        return replace(Estimate.averaged(corpora), n_documents=sum(each.n_documents for each in corpora))
+
     @property
     def mean(self) -> float:
         return float(self.by_seed.mean())
@@ -60,12 +72,12 @@ class Estimate:
         margin = error * float(stdtrit(freedom, 1 - ALPHA / 2))
         return self.mean - margin, self.mean + margin
 
-    def p_value(self) -> float:
-        """Two-sided, against a true value of zero."""
+    def p_value(self, null: float = 0) -> float:
+        """Two-sided, against a true value of ``null``."""
         error, freedom = self._error()
-        if abs(self.mean) < 1e-12:
+        if abs(self.mean - null) < 1e-12:
             return 1.0
-        return float(2 * stdtr(freedom, -abs(self.mean) / max(error, 1e-12)))
+        return float(2 * stdtr(freedom, -abs(self.mean - null) / max(error, 1e-12)))
 
     def _error(self) -> tuple[float, float]:
         """The standard error and Satterthwaite's degrees of freedom."""

@@ -1,5 +1,10 @@
 """Uncertainty on one summarization corpus. Tables are topics × columns, with seeds already averaged."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,3 +34,35 @@ def intervals(scores: Floats) -> Floats:
     n = len(scores)
     weights = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), size=RESAMPLES)
     return np.quantile(weights @ scores / n, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class TopicScores:
+    """A summarizer's score on each topic, or the difference of two. It mirrors ``bootstrap.Estimate``."""
+
+    by_topic: Floats
+
+    def __len__(self) -> int:
+        return len(self.by_topic)
+
+    def __sub__(self, other: TopicScores) -> TopicScores:
+        return TopicScores(self.by_topic - other.by_topic)
+
+    @staticmethod
+    def averaged(parts: Sequence[TopicScores]) -> TopicScores:
+        return TopicScores(np.mean([each.by_topic for each in parts], axis=0))
+
+    @staticmethod
+    def pooled(corpora: Sequence[TopicScores]) -> TopicScores:
+        return TopicScores(np.concatenate([each.by_topic for each in corpora]))
+
+    @property
+    def mean(self) -> float:
+        return float(self.by_topic.mean())
+
+    def interval(self) -> tuple[float, float]:
+        low, high = intervals(self.by_topic) if len(self) > 1 else (np.nan, np.nan)
+        return float(low), float(high)
+
+    def p_value(self, null: float = 0) -> float:
+        return float(permutation_p_values(self.by_topic - null))

@@ -42,13 +42,14 @@ def default_names(task: Task, section: Section, catalogue: Catalogue) -> list[st
     """The suite's corpora, and always those of plug-ins."""
     entries = catalogue.datasets[task]
     own = [name for name, settings in section.corpus.items() if settings.path]
-    for name in [*section.corpus, *section.exclude]:
+    for name in [*section.corpus, *section.exclude, *section.optional]:
         if name not in entries and name not in own:
             raise unknown(f"{task} corpus", name, entries)
     # Built-in corpora first: they are small, and always there.
     usual = sorted(set(entries) - set(section.exclude), key=lambda name: (entries[name].value.stored, name))
+    plugged_in = [name for name, entry in entries.items() if entry.plugged_in]
     listed = own or usual if section.datasets is None else section.datasets
-    return list(dict.fromkeys([*listed, *(name for name, entry in entries.items() if entry.plugged_in)]))
+    return list(dict.fromkeys([*listed, *section.optional, *plugged_in]))
 
 
 def registered(task: Task, name: str, section: Section, catalogue: Catalogue, options: Options) -> Venue:

@@ -14,7 +14,8 @@ from bench.contracts import Budget, InputError, Model
 from bench.contracts.errors import unknown
 from bench.readers.decoding import user_path
 from bench.rouge import Mode
-from bench.suites.suite import ClusterCount, M, Sample, Strict, TopicCount, validated
+from bench.suites.strict import Strict
+from bench.suites.suite import ClusterCount, M, Sample, TopicCount, validated
 
 T = TypeVar("T")
 Criterion = Literal["held-out", "aic", "bic"]

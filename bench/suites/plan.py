@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 from bench.contracts import Budget, InputError, Model, Task
 from bench.contracts.errors import unknown
 from bench.registry.catalogue import Catalogue
-from bench.scoring import METRIC_NAMES
+from bench.scoring import METRIC_NAMES, metric_column
 from bench.suites import contenders as entrants
 from bench.suites import corpora
 from bench.suites.contenders import Contender
 from bench.suites.corpora import Venue
 from bench.suites.options import Options, TextOptions
+from bench.suites.study import Study
 from bench.suites.suite import ClusterCount, Section, Suite, load_suite
 from bench.text.settings import TextSettings
 
@@ -41,6 +42,7 @@ class Plan:
     name: str
     title: str
     tasks: list[TaskPlan]
+    study: Study | None = None
 
 
 def make_plan(options: Options) -> Plan:
@@ -51,6 +53,8 @@ def make_plan(options: Options) -> Plan:
         kinds = ", ".join(f"{name} is for {task}" for name, task in own.items())
         raise InputError(f"Run each task's data by itself: {kinds}.")
     catalogue = Catalogue([*suite.plugins, *options.plugin])
+    if suite.study:
+        _check_names(suite.study, suite, catalogue)
     venues = {task: found for task, found in _venues(suite, catalogue, options, own).items() if found}
     contenders = entrants.with_parameters(_contenders(suite, list(venues), catalogue, options), options.set)
     tasks = [
@@ -67,13 +71,35 @@ def make_plan(options: Options) -> Plan:
     metrics = [metric for each in tasks for metric in METRIC_NAMES[each.task]]
     if options.metric and options.metric not in metrics:
         raise unknown("metric", options.metric, metrics)
-    return Plan(Path(name).stem, suite.title, tasks)
+    return Plan(Path(name).stem, suite.title, tasks, suite.study)
 
 
 def text_settings(section: Section, options: TextOptions) -> TextSettings:
     return replace(
         section.text, **options.model_dump(include={"language", "stem", "max_terms"}, exclude_none=True)
     )
+
+
+def _check_names(study: Study, suite: Suite, catalogue: Catalogue) -> None:
+    """A mistyped name would otherwise pass for a claim that cannot be tested."""
+    for each in study.experiment:
+        if (section := suite.sections.get(each.task)) is None:
+            raise InputError(f"The experiment {each.title!r} needs a [{each.task}] table.")
+        models = [*each.models, *(name for claim in each.claim for name in claim.models)]
+        datasets = [*each.datasets, *(name for claim in each.claim for name in claim.datasets or ())]
+        metrics = [*each.metrics, *(name for claim in each.claim for name in claim.metrics or ())]
+        for kind, names, known in [
+            (
+                "model",
+                [each.lines[name].model if name in each.lines else name for name in models],
+                entrants.default_names(each.task, section, catalogue),
+            ),
+            ("corpus", datasets, corpora.default_names(each.task, section, catalogue)),
+            ("metric", [metric_column(name, section.metric) for name in metrics], [*METRIC_NAMES[each.task]]),
+        ]:
+            for name in names:
+                if name not in known:
+                    raise unknown(f"{kind} in the experiment {each.title!r}", name, known)
 
 
 def _venues(
@@ -108,7 +134,8 @@ def _contenders(
 
     for task in tasks:  # a mistake in a part of the file that is not used now would otherwise go unseen
         section = suite.sections[task]
-        for name in filter(None, [section.against, *section.references, *section.model]):
+        per_corpus = [name for each in section.corpus.values() for name in each.models or ()]
+        for name in filter(None, [section.against, *section.references, *section.model, *per_corpus]):
             if name not in options.outputs:
                 find(task, name)
         if section.against and section.against not in [
@@ -168,6 +195,8 @@ def _task_plan(
             raise unknown("metric", chosen, METRIC_NAMES[task])
         update = {
             "metric": chosen,
+            "seeds": options.seeds or settings.seeds or section.seeds,
+            "sweep": settings.sweep or section.sweep,
             "sample": options.sample or settings.sample,
             "clusters": settings.clusters or section.clusters,
             "topics": settings.topics or section.topics,

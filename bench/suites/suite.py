@@ -4,12 +4,14 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, PositiveInt, ValidationError
 
 from bench.contracts import InputError, Task
 from bench.contracts.errors import unknown
 from bench.readers.decoding import decode, read_bytes
 from bench.rouge import Mode
+from bench.suites.strict import Strict
+from bench.suites.study import Study
 from bench.text.settings import TextSettings
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
@@ -24,13 +26,10 @@ TopicCount = Annotated[int, Field(gt=0, le=MAX_TOPICS)]
 Sample = PositiveInt | Literal["all"]
 
 
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
 class Sweep(Strict):
     clusters: list[ClusterCount] = []
     topics: list[TopicCount] = []
+    crossed: bool = False
 
 
 class ModelSettings(Strict):
@@ -48,6 +47,10 @@ class CorpusSettings(Strict):
     clusters: ClusterCount | None = None
     topics: TopicCount | None = None
     metric: str | None = None
+    seeds: PositiveInt | None = None
+    sweep: Sweep | None = None
+    models: list[str] | None = None
+    min_documents: PositiveInt | None = None
     ranked: bool = True
     published: dict[str, dict[str, float]] = {}
 
@@ -57,6 +60,7 @@ class Section(Strict):
 
     models: list[str] | None = None
     datasets: list[str] | None = None
+    optional: list[str] = []
     exclude: list[str] = []
     references: list[str] = []
     against: str | None = None
@@ -78,6 +82,7 @@ class Suite(Strict):
     plugins: list[str] = []
     clustering: Section | None = None
     summarization: Section | None = None
+    study: Study | None = None
 
     @property
     def sections(self) -> dict[Task, Section]:

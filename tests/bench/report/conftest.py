@@ -51,7 +51,7 @@ def ranked(stored):
 @pytest.fixture
 def built():
     """The report's files for a stored run."""
-    return lambda run: report_files(run, standings(run), Cache(None, print))
+    return lambda run: report_files(run, standings(run), None, Cache(None, print))
 
 
 @pytest.fixture(scope="session")

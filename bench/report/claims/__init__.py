@@ -1,0 +1,1 @@
+"""The claims of a suite's study, judged from a stored run."""
