@@ -1,5 +1,7 @@
 """The steps between a :class:`Problem` and one of the zoo's estimators."""
 
+from collections.abc import Hashable
+from hashlib import sha256
 from typing import Any
 
 from scipy.sparse import csr_array, vstack
@@ -11,8 +13,10 @@ from bench.contracts.model import Declarations, Input
 
 from ._estimator import Clusterer
 from ._kernels import compile_float32
-from ._matrices import idf, shares, weighted
+from ._matrices import Labels, idf, shares, weighted
 from ._mixture import Mixture
+from ._reuse import reusable
+from ._starts import graph_starts
 
 MAX_GIGABYTES = 2.0
 # Peak bytes per entry of the document-sentence matrix: it is held sparse, transposed and dense.
@@ -35,6 +39,14 @@ def fitted(estimator: Clusterer, problem: Problem, X: csr_array, **inputs: Any) 
 
 
 def predict(estimator: Clusterer, problem: Problem, X: csr_array, **inputs: Any) -> Prediction:
+    reused = 0.0
+
+    def shared_starts(*arguments: Any) -> list[Labels]:
+        nonlocal reused
+        starts, reused = _reusable_starts(*arguments)
+        return starts
+
+    estimator._graph_starts = shared_starts
     model = fitted(estimator, problem, X, **inputs)
     is_mixture = isinstance(model, Mixture)
     return Prediction(
@@ -43,7 +55,16 @@ def predict(estimator: Clusterer, problem: Problem, X: csr_array, **inputs: Any)
         relation=shares(model.factors_.S) if is_mixture else None,
         likelihood=model.log_likelihoods_[-1] if is_mixture else None,
         start_labels=model.start_labels_,
+        reused_seconds=reused,
     )
+
+
+def _by_content(X: csr_array, *settings: int) -> Hashable:
+    return *(sha256(part.data).digest() for part in (X.data, X.indices, X.indptr)), X.shape, *settings
+
+
+# On a small corpus the starts take longer than the fit, and every model and topic count gets the same ones.
+_reusable_starts = reusable(graph_starts, size=64, key=_by_content)
 
 
 def sentences_of(problem: Problem) -> Sentences:

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ._kernels import aligned_zeros, head_of, update_and_project
+from ._kernels import aligned, head_of, update_and_project
 from ._matrices import Dense, shares
-from ._threads import by_rows
+from ._threads import by_rows, times
 
 
 class WordBases:
@@ -58,14 +58,14 @@ class SentenceBases:
     def affinity(self, terms: Dense) -> Dense:
         # The words of a sentence vote, and squaring sharpens a vote that common words have flattened.
         votes = shares(terms, axis=1)
-        return np.asarray((self._mixture @ np.vstack([votes, self._background @ votes])) ** 2)
+        return times(self._mixture, np.vstack([votes, self._background @ votes])) ** 2
 
     def update(self, F: Dense, RtG: Dense, mixing: Dense, floor: float) -> Dense:
         B, gain = self._mixture, product(RtG, mixing, spare_rows=1)
         gain[-1] = self._background @ gain[:-1]
 
         def over_sentences(rows: slice) -> Dense:
-            indptr, projected = B.indptr[rows.start : rows.stop + 1], aligned_zeros(gain.shape, gain.dtype)
+            indptr, projected = B.indptr[rows.start : rows.stop + 1], aligned(gain.shape, gain.dtype)
             update_and_project(indptr, B.indices, B.data, F[rows], gain, floor, projected, head_of(F))
             return projected
 
@@ -89,6 +89,6 @@ Bases = WordBases | SentenceBases
 
 def product(tall: Dense, small: Dense, spare_rows: int = 0) -> Dense:
     """``tall @ small``, laid out for the kernels."""
-    result = aligned_zeros((len(tall) + spare_rows, small.shape[1]), tall.dtype)
+    result = aligned((len(tall) + spare_rows, small.shape[1]), tall.dtype)
     by_rows(lambda rows: np.matmul(tall[rows], small, out=result[rows]), len(tall))
     return result

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ._bases import Bases, product
-from ._kernels import aligned_zeros, head_of, padded, ratio_products
+from ._kernels import aligned, head_of, padded, ratio_products
 from ._matrices import Dense
 from ._threads import by_rows
 
@@ -82,7 +82,7 @@ class EM:
             (G, G_scale), (W, W_scale) = _powers(G, exponent), _powers(W, exponent)
 
         def over_documents(rows: slice) -> Dense:
-            indptr, RtG = X.indptr[rows.start : rows.stop + 1], aligned_zeros(W.shape, W.dtype)
+            indptr, RtG = X.indptr[rows.start : rows.stop + 1], aligned(W.shape, W.dtype)
             ratio_products(indptr, X.indices, X.data, G[rows], W, self._R, RW[rows], RtG, head_of(W))
             if exponent != 1:
                 RW[rows] *= G_scale[rows]

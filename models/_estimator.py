@@ -55,6 +55,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
     random_state: Any = None
 
     _non_negative = True
+    _graph_starts = staticmethod(graph_starts)  # the harness swaps in one that models share
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -85,15 +86,15 @@ class Clusterer(ClusterMixin, BaseEstimator):
     def _best_restart(self, X: csr_array, solve: Callable[[Labels | None, RandomState], S]) -> S:
         """``solve`` gets a start's labels, or None if it is to start at random."""
         random = check_random_state(self.random_state)
-        restarts = ((solve(start, random), start) for start in self._starts(X, random))
         with threads_for(X):
+            restarts = ((solve(start, random), start) for start in self._starts(X, random))
             best, self.start_labels_ = min(restarts, key=lambda restart: restart[0].loss)
         return best
 
     def _starts(self, X: csr_array, random: RandomState) -> Iterable[Labels | None]:
         if isinstance(self.init, str):
             if self.init == "graph":
-                return graph_starts(X, self.n_clusters, self.n_init, random)
+                return self._graph_starts(X, self.n_clusters, self.n_init, int(random.randint(2**31 - 1)))
             if self.init == "random":
                 return [None] * self.n_init
             raise ValueError(f'init must be "graph", "random" or a start of your own, not {self.init!r}.')

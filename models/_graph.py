@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ._matrices import Dense, Labels, Matrix, dot, transposed, unit_rows
-from ._threads import by_rows
+from ._threads import by_rows, times
 
 DIFFUSION_STEPS = 2
 BATCH = 250
@@ -26,9 +26,9 @@ class NeighbourGraph:
 
     def neighbour_sums(self, values: Dense) -> Dense:
         """For each row, the weighted sum of its neighbours' values."""
-        sums = self._links @ values[self._anchors]
-        sums[self._anchors] = self._among_anchors @ values[self._anchors]
-        return np.asarray(sums)
+        sums = times(self._links, values[self._anchors])
+        sums[self._anchors] = times(self._among_anchors, values[self._anchors])
+        return sums
 
     def diffusion_map(self, dimensions: int, random: RandomState) -> Dense:
         """The rows' diffusion coordinates, at unit length."""
@@ -42,7 +42,7 @@ class NeighbourGraph:
                 _threaded(graph), dimensions, which="LA", tol=1e-3, v0=random.random(size)
             )
         coordinates = vectors * np.maximum(values, 0) ** DIFFUSION_STEPS
-        extended = self._links @ (coordinates * scale[:, None])
+        extended = times(self._links, coordinates * scale[:, None])
         extended[self._anchors] = coordinates
         return unit_rows(extended)
 

@@ -15,6 +15,7 @@ Everything that a kernel calls is in this file, because numba's cache does not n
 
 from collections.abc import Callable
 from functools import partial, reduce
+from math import prod
 from typing import Any
 
 import numba
@@ -40,15 +41,15 @@ _INT = ir.IntType(32)
 def padded(matrix: Dense, dtype: DTypeLike) -> Dense:
     """A copy with zero columns added up to a multiple of ``STEP``."""
     rows, columns = matrix.shape
-    result = aligned_zeros((rows, -(-columns // STEP) * STEP), dtype)
-    result[:, :columns] = matrix
+    result = aligned((rows, -(-columns // STEP) * STEP), dtype)
+    result[:, :columns], result[:, columns:] = matrix, 0
     return result
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Dense:
-    """An array that starts on a cache line, so that its rows straddle as few as possible."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Dense:
+    """An empty array that starts on a cache line, so that its rows straddle as few as possible."""
+    size = prod(shape) * np.dtype(dtype).itemsize
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
@@ -195,9 +196,10 @@ def ratio_products(
     RtG: Dense,
     head: Width,
 ) -> None:
-    """``R = X / (G Wᵀ)`` on the non-zeros of X, ``RW = R W`` and ``RtG += Rᵀ G``, in one pass."""
+    """``R = X / (G Wᵀ)`` on the non-zeros of X, ``RW = R W`` and ``RtG = Rᵀ G``, in one pass."""
     tail, start, stop = (0,), STEP * len(head), G.shape[1]
     tiny = X.dtype.type(1e-31)  # keeps the ratio finite where the model gives a word no chance
+    RtG.fill(0)
     for row in range(len(G)):
         g, total = _load(G, row, 0, head), _repeat(X.dtype.type(0), head)
         for column in range(start, stop):
@@ -222,7 +224,7 @@ def ratio_products(
 def update_and_project(
     indptr: Indices, indices: Indices, B: Dense, F: Dense, N: Dense, floor: float, BtF: Dense, head: Width
 ) -> None:
-    """``F = F ∘ (B N) + floor`` and then ``BtF += Bᵀ F``, in one pass."""
+    """``F = F ∘ (B N) + floor`` and then ``BtF = Bᵀ F``, in one pass."""
     zero, least = B.dtype.type(0), B.dtype.type(floor)
 
     def update(row: int, column: int, width: Width) -> None:
@@ -235,6 +237,7 @@ def update_and_project(
         for n in _entries(indptr, row):
             _add_to(BtF, indices[n], column, B[n], updated, width)
 
+    BtF.fill(0)
     for row in range(len(F)):
         update(row, 0, head)
         for column in range(STEP * len(head), F.shape[1], STEP):

@@ -1,12 +1,13 @@
 """The label-free start that every model of the zoo is offered.
 
 These models stay close to where they begin, so the start decides more than the model does. It clusters a
-diffusion map of the documents' neighbour graph by k-means, lets the clusters take unequal sizes and a common
-shape, and then has each document's neighbours vote on it.
+diffusion map of the documents' neighbour graph by k-means, refines that as a Gaussian mixture that also sees
+a truncated SVD, and then has each document's neighbours vote on it.
 """
 
 import warnings
-from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
@@ -15,9 +16,21 @@ from scipy.special import softmax
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from ._graph import NeighbourGraph
-from ._matrices import Dense, Labels, dense_if_full, shares, sums_by_label, transposed, weighted
+from ._matrices import (
+    Dense,
+    Labels,
+    Matrix,
+    dense_if_full,
+    shares,
+    sums_by_label,
+    transposed,
+    unit_rows,
+    weighted,
+)
+from ._threads import by_rows
 
 REACH = 30  # a neighbour's weight falls by 1/e over this many ranks
 KMEANS_TRIES = 10
@@ -28,27 +41,32 @@ VOTE_BALANCE = 0.3  # the power of a cluster's size that its votes are divided b
 SAMPLE = 6000
 
 
-def graph_starts(X: csr_array, n_clusters: int, n_starts: int, random: RandomState) -> Iterator[Labels]:
+def graph_starts(X: csr_array, n_clusters: int, n_starts: int, seed: int) -> list[Labels]:
     """Up to ``n_starts`` distinct clusterings. Whole-number counts are tf-idf weighted first."""
+    random = RandomState(seed)
     is_counts = bool((X.data >= 1).all() and (X.data == np.rint(X.data)).all())
     unit = weighted(X, "tfidf") if is_counts else csr_array(normalize(X.astype(np.float32)))
     anchors = _sample(X.shape[0], random, SAMPLE)
-    graph = NeighbourGraph(dense_if_full(unit), anchors, min(REACH, len(anchors) / n_clusters))
+    rows = dense_if_full(unit)
+    graph = NeighbourGraph(rows, anchors, min(REACH, len(anchors) / n_clusters))
     points = graph.diffusion_map(2 * n_clusters, random)
+    both_views = np.hstack([points, latent_space(rows, 2 * n_clusters, random)])
     seen: list[Labels] = []
     for _ in range(n_starts):
         labels = _k_means(points, n_clusters, random, n_init=KMEANS_TRIES)
-        labels = _unless_fewer(_gaussian_mixture(points, labels), labels)
+        labels = _unless_fewer(_gaussian_mixture(both_views, labels), labels)
         labels = _unless_fewer(_voted(graph, labels), labels)
         if not any(_same_partition(labels, earlier) for earlier in seen):
             seen.append(labels)
-            yield labels
+    return seen
 
 
 def topic_start(affinity: Dense, n_topics: int, random: RandomState) -> Labels:
     """Group words or sentences by how they spread over the document clusters (rows × clusters)."""
-    profiles = np.sqrt(shares(np.abs(affinity), axis=1))  # Hellinger distance
-    return _k_means(profiles, n_topics, random, n_init=1, max_iter=10)
+    profiles = by_rows(
+        lambda rows: np.sqrt(shares(np.abs(affinity[rows]), axis=1)), len(affinity)
+    )  # Hellinger
+    return _k_means(np.vstack(profiles, dtype=np.float64), n_topics, random, n_init=1, max_iter=10)
 
 
 def term_affinity(X: csr_array, labels: Labels, n_clusters: int) -> Dense:
@@ -56,8 +74,14 @@ def term_affinity(X: csr_array, labels: Labels, n_clusters: int) -> Dense:
     return sums_by_label(transposed(X), labels, n_clusters)
 
 
+def latent_space(X: Matrix, dimensions: int, random_state: Any) -> Dense:
+    """The documents in the truncated SVD, at unit length."""
+    left, values, _ = randomized_svd(X, min(dimensions, *X.shape), n_iter=5, random_state=random_state)
+    return unit_rows(left * values)
+
+
 def _k_means(points: Dense, count: int, random: RandomState, **options: int) -> Labels:
-    points = points.astype(np.float64)  # scikit-learn's seeding is slower in float32
+    points = points.astype(np.float64, copy=False)  # scikit-learn's seeding is slower in float32
     sample = points[_sample(len(points), random, max(SAMPLE, count))]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than clusters
@@ -66,16 +90,19 @@ def _k_means(points: Dense, count: int, random: RandomState, **options: int) -> 
 
 
 def _gaussian_mixture(points: Dense, labels: Labels) -> Labels:
-    """EM for Gaussians that share a covariance. Their sizes count by the square root, to spare small ones."""
+    """EM for Gaussians that share a covariance. Their priors are equal, which spares small clusters."""
     members = np.eye(labels.max() + 1)[labels]
     second_moment = points.T @ points / len(points) + 1e-3 * np.eye(points.shape[1])
+
+    def reassign(directions: Dense, offsets: Dense, rows: slice) -> None:
+        members[rows] = softmax(points[rows] @ directions + offsets, axis=1)
+
     for _ in range(GAUSSIAN_STEPS):
         sizes = members.mean(axis=0) + 1e-12
-        means = points.T @ members / (sizes * len(points))
+        means = sum(by_rows(lambda rows: points[rows].T @ members[rows], len(points))) / (sizes * len(points))
         directions = np.linalg.solve(second_moment - (means * sizes) @ means.T, means)
-        members = softmax(
-            points @ directions + (np.log(sizes) - (means * directions).sum(axis=0)) / 2, axis=1
-        )
+        offsets = -(means * directions).sum(axis=0) / 2
+        by_rows(partial(reassign, directions, offsets), len(points))
     return np.asarray(members.argmax(axis=1))
 
 

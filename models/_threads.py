@@ -17,6 +17,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import ThreadpoolController
 
+from ._matrices import Dense
+
 T = TypeVar("T")
 
 ENTRIES_PER_THREAD = 150_000  # with fewer, waking a thread costs about as much as it saves
@@ -55,6 +57,17 @@ def by_rows(work: Callable[[slice], T], rows: int | csr_array) -> list[T]:
     first, *others = (slice(*ends) for ends in pairwise([0, *cuts.tolist(), n_rows]))
     running = [pool.submit(work, part) for part in others]
     return [work(first), *(each.result() for each in running)]
+
+
+def times(X: csr_array, dense: Dense) -> Dense:
+    """``X @ dense``"""
+
+    def part(rows: slice) -> Dense:
+        start, stop = X.indptr[rows.start], X.indptr[rows.stop]
+        view = X.data[start:stop], X.indices[start:stop], X.indptr[rows.start : rows.stop + 1] - start
+        return np.asarray(csr_array(view, shape=(rows.stop - rows.start, X.shape[1])) @ dense)
+
+    return np.concatenate(by_rows(part, X)) if _team.get() else np.asarray(X @ dense)
 
 
 def _allowed(libraries: ThreadpoolController) -> int:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.utils.extmath import randomized_svd
 
 from bench.contracts import Prediction, Problem, clusterer, summarizer
 
 from ._adapter import predict, zoo
 from ._extraction import in_turn, sentence_vectors, similarities
-from ._matrices import Dense, Labels, dense_if_full, unit_rows, weighted
+from ._matrices import Dense, Labels, dense_if_full, weighted
+from ._starts import latent_space
 from .kmeans import KM
 
 __all__ = ["LSA"]
@@ -25,10 +25,7 @@ class LSA(KM):
 
     def _points(self, X: csr_array) -> Dense:
         dimensions = 2 * self.n_clusters if self.dimensions is None else self.dimensions
-        left, values, _ = randomized_svd(
-            dense_if_full(X), min(dimensions, *X.shape), n_iter=5, random_state=self.random_state
-        )
-        return unit_rows(left * values)
+        return latent_space(dense_if_full(X), dimensions, self.random_state)
 
 
 @clusterer("lsa", **zoo(LSA, "LSA", "Deerwester, Dumais, Furnas, Landauer and Harshman, JASIS 1990"))

@@ -86,7 +86,7 @@ def test_two_threads(benchmark, record, counts, monkeypatch, kind, settings):
                 times.append(time.perf_counter() - started)
         labels.add(model.labels_.tobytes())
 
-    benchmark.pedantic(fit_in_turn, rounds=3)
+    benchmark.pedantic(fit_in_turn, rounds=5)
     one, two = map(min, seconds.values())
     record(one_thread=one, two_threads=two, speedup=one / two)
     assert len(labels) == 1

@@ -34,7 +34,7 @@ def inputs(seed, density, width, dtype):
 def test_ratio_products(width, dtype, tolerance, seed, density):
     X, G, W, RtG = inputs(seed, density, width, dtype)
     ratios = X.toarray() / (G @ W.T)
-    expected = ratios[X.nonzero()], ratios @ W, RtG + ratios.T @ G
+    expected = ratios[X.nonzero()], ratios @ W, ratios.T @ G
     R, RW = np.full_like(X.data, np.nan), np.full_like(G, np.nan)
     ratio_products(X.indptr, X.indices, X.data, G, W, R, RW, RtG, head_of(G))
     for found, wanted in zip((R, RW, RtG), expected, strict=True):
@@ -47,7 +47,7 @@ def test_ratio_products(width, dtype, tolerance, seed, density):
 def test_update_and_project(width, dtype, tolerance, seed, density):
     B, F, N, BtF = inputs(seed, density, width, dtype)
     updated = F * (B.toarray() @ N) + 0.5
-    projected = BtF + B.toarray().T @ updated
+    projected = B.toarray().T @ updated
     update_and_project(B.indptr, B.indices, B.data, F, N, 0.5, BtF, head_of(F))
     np.testing.assert_allclose(F, updated, rtol=tolerance)
     np.testing.assert_allclose(BtF, projected, rtol=tolerance)
