@@ -56,6 +56,8 @@ def cluster_documents(options: ClusterOptions, console: Console) -> dict[str, An
     write_files({out: csv_bytes(documents)})
     console.print(f"Wrote each document's cluster to {out}")
     found |= {"n_clusters": count, "clusters": _document_clusters(problem, labels, corpus.ids)}
+    if prediction.likelihood is not None:
+        found["log_likelihood"] = prediction.likelihood
     if prediction.sentence_labels is not None:
         found["sentence_clusters"] = _sentence_clusters(problem, prediction, corpus.ids)
     return found | {"documents": documents.to_dict("records")}
@@ -67,6 +69,8 @@ def cluster_blocks(found: dict[str, Any]) -> Iterator[Block]:
         yield Paragraph(
             f"Asked for {found['n_clusters']} clusters, from {tried}, by the criterion {choice['criterion']}."
         )
+    if "log_likelihood" in found:
+        yield Paragraph(f"The model's log-likelihood is {found['log_likelihood']:,.1f}.")
     for each in found["clusters"]:
         yield Heading(f"Cluster {each['cluster']}: {each['size']:,} of {len(found['documents']):,} documents")
         yield Bullets([f"Top words: {', '.join(each['top_words'])}", *map(_quoted, each["sentences"])])

@@ -24,6 +24,7 @@ def test_cluster_writes_every_document_and_describes_the_clusters(cli, folder):
     assert set(pets["top_words"]) == PETS
     texts = pd.read_csv("tickets.csv").set_index("id")["text"]
     assert [each["text"] in texts[each["document"]] for each in pets["sentences"]] == [True] * 3
+    assert found["log_likelihood"] < 0
     assert sum(each["size"] for each in found["sentence_clusters"]) == 108
     about_pets = next(each for each in found["sentence_clusters"] if set(each["top_words"][:3]) <= PETS)
     assert about_pets["document_clusters"][str(pets["cluster"])] > 0.7
