@@ -41,9 +41,9 @@ def fitted(estimator: Clusterer, problem: Problem, X: csr_array, **inputs: Any) 
 def predict(estimator: Clusterer, problem: Problem, X: csr_array, **inputs: Any) -> Prediction:
     reused = 0.0
 
-    def shared_starts(*arguments: Any) -> list[Labels]:
+    def shared_starts(X: csr_array, n_clusters: int, n_starts: int, seed: int) -> list[Labels]:
         nonlocal reused
-        starts, reused = _reusable_starts(*arguments)
+        starts, reused = _reusable_starts(X, n_clusters, n_starts, seed)
         return starts
 
     estimator._graph_starts = shared_starts

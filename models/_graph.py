@@ -38,9 +38,8 @@ class NeighbourGraph:
         if size <= max(300, 4 * dimensions) or not graph.count_nonzero():
             values, vectors = (part[..., -dimensions:] for part in np.linalg.eigh(graph.toarray()))
         else:
-            values, vectors = eigsh(
-                _threaded(graph), dimensions, which="LA", tol=1e-3, v0=random.random(size)
-            )
+            first = random.random(size)
+            values, vectors = eigsh(_threaded(graph), dimensions, which="LA", tol=1e-3, v0=first)
         coordinates = vectors * np.maximum(values, 0) ** DIFFUSION_STEPS
         extended = times(self._links, coordinates * scale[:, None])
         extended[self._anchors] = coordinates
@@ -48,12 +47,13 @@ class NeighbourGraph:
 
 
 def _threaded(graph: csr_array) -> "LinearOperator[np.float64]":
+    """Cut once, since the eigensolver multiplies hundreds of times."""
     parts = dict(by_rows(lambda rows: (rows.start, graph[rows]), graph.shape[0]))
 
-    def times(vector: Dense) -> Dense:
+    def product(vector: Dense) -> Dense:
         return np.concatenate(by_rows(lambda rows: parts[rows.start] @ vector, graph.shape[0]))
 
-    return LinearOperator(graph.shape, times, dtype=graph.dtype)
+    return LinearOperator(graph.shape, product, dtype=graph.dtype)
 
 
 def _links(X: Matrix, anchors: Labels, reach: float) -> csr_array:

@@ -155,9 +155,8 @@ def _dot(_: Any, a: Any, b: Any) -> Any:
 
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
         pairs = zip(*(cgutils.unpack_tuple(builder, each) for each in values), strict=True)
-        sums = reduce(
-            partial(builder.fadd, flags=_FUSE), [builder.fmul(*each, flags=_FUSE) for each in pairs]
-        )
+        products = [builder.fmul(*each, flags=_FUSE) for each in pairs]
+        sums = reduce(partial(builder.fadd, flags=_FUSE), products)
         for half in (4, 2, 1):
             sums = builder.fadd(*(_shuffled(builder, sums, range(at, at + half)) for at in (0, half)))
         return builder.extract_element(sums, _INT(0))

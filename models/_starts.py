@@ -63,9 +63,8 @@ def graph_starts(X: csr_array, n_clusters: int, n_starts: int, seed: int) -> lis
 
 def topic_start(affinity: Dense, n_topics: int, random: RandomState) -> Labels:
     """Group words or sentences by how they spread over the document clusters (rows × clusters)."""
-    profiles = by_rows(
-        lambda rows: np.sqrt(shares(np.abs(affinity[rows]), axis=1)), len(affinity)
-    )  # Hellinger
+    # Square roots turn k-means' distance into Hellinger's.
+    profiles = by_rows(lambda rows: np.sqrt(shares(np.abs(affinity[rows]), axis=1)), len(affinity))
     return _k_means(np.vstack(profiles, dtype=np.float64), n_topics, random, n_init=1, max_iter=10)
 
 

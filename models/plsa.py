@@ -8,6 +8,7 @@ Parameters
     anneal: False for plain EM; True, or the first exponent, for tempered EM.
     n_init: the number of restarts. The one with the highest likelihood is kept.
     max_iter, tol: stop when an iteration adds less than ``tol`` of the likelihood that clustering has gained.
+        By default ``tol`` is 0.003 from the shared start and 0.0001 from any other.
 
 Fitted attributes
     labels_, and word_labels_ or sentence_labels_: Eq. 20 and 21.
