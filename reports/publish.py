@@ -1,0 +1,60 @@
+"""Renew reports/published/. Every corpus must be under BENCH_DATA, and the semantic extra installed."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+PUBLISHED = Path(__file__).parent / "published"
+# Each suite's pages, with the figures that are kept of them.
+PAGES: dict[str, dict[str, str | None]] = {
+    "clustering": {"leaderboard.md": "ranks|counts|time"},
+    "summarization": {"leaderboard.md": "scores-1|time"},
+    "paper": {"claims.md": "experiment", "leaderboard.md": None},
+}
+FIGURE = re.compile(r"^!\[.*\]\((figures/.+\.png)\)\n\n.+\n\n?", re.MULTILINE)  # with its caption
+WIDEST = 1100  # pixels
+
+
+def run(suite: str, work: Path) -> Path:
+    if subprocess.run([sys.executable, "-m", "bench", "--suite", suite], cwd=work).returncode:
+        sys.exit(f"The {suite} suite failed, so nothing was published.")
+    folder = work / "reports" / suite
+    tasks = json.loads((folder / "manifest.json").read_bytes())["tasks"]
+    if absent := [name for task in tasks.values() for name in task["absent"]]:
+        sys.exit(f"Nothing was published, because these corpora are absent: {', '.join(absent)}.")
+    return folder
+
+
+def copy_page(page: Path, wanted: str | None, target: Path) -> None:
+    def figure(found: re.Match[str]) -> str:
+        if not (wanted and re.search(wanted, found[1])):
+            return ""
+        (target / found[1]).parent.mkdir(exist_ok=True)
+        with Image.open(page.parent / found[1]) as image:
+            image.thumbnail((WIDEST, 10 * WIDEST), Image.Resampling.LANCZOS)
+            image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(
+                target / found[1], optimize=True
+            )
+        return found[0]
+
+    target.mkdir(parents=True, exist_ok=True)
+    (target / page.name).write_text(FIGURE.sub(figure, page.read_text("utf-8")), "utf-8")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as work:
+        folders = {suite: run(suite, Path(work)) for suite in PAGES}
+        for suite, pages in PAGES.items():
+            shutil.rmtree(PUBLISHED / suite, ignore_errors=True)
+            for name, wanted in pages.items():
+                copy_page(folders[suite] / name, wanted, PUBLISHED / suite)
+
+
+if __name__ == "__main__":
+    main()
