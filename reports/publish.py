@@ -28,6 +28,8 @@ def run(suite: str, work: Path) -> Path:
     tasks = json.loads((folder / "manifest.json").read_bytes())["tasks"]
     if absent := [name for task in tasks.values() for name in task["absent"]]:
         sys.exit(f"Nothing was published, because these corpora are absent: {', '.join(absent)}.")
+    if "pip install" in (folder / "results.csv").read_text("utf-8"):
+        sys.exit("Nothing was published, because a model was skipped for lack of its extra.")
     return folder
 
 

@@ -7,6 +7,7 @@ from bench.report.html import html
 from bench.report.images import images
 from bench.report.latex import latex
 from bench.report.markdown import markdown
+from bench.report.method import reproduction
 from bench.report.standings import Standings, significance
 from bench.store.cache import Cache
 from bench.store.runs import StoredRun, csv_bytes
@@ -20,7 +21,7 @@ def report_files(
     if claims:
         verdicts = [title, claims.answer(), *claims.blocks()]
         page = [*verdicts, Heading("All models"), *scores]
-        files["claims.md"] = markdown(verdicts).encode()
+        files["claims.md"] = markdown([*verdicts, *reproduction(run.manifest)]).encode()
     drawn = images(figures_in(page), cache)
     return files | {
         "significance.csv": csv_bytes(significance(tasks)),

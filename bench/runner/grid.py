@@ -67,8 +67,7 @@ def runs(plan: TaskPlan, venue: Venue, prepared: Prepared, planned: int) -> Iter
         )
         if sweep.crossed or counts[0] == clusters or counts[1] == topics
     ]
-    only = venue.settings.models
-    for contender in (each for each in plan.contenders if only is None or each.name in only):
+    for contender in (each for each in plan.contenders if each.name in (venue.settings.models or ())):
         model = contender.model
         is_swept = not (plan.clusters or plan.topics or contender.name in plan.section.references)
         counts = dict.fromkeys(

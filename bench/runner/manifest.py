@@ -13,6 +13,7 @@ from bench.runner.summary_book import rouge_settings
 from bench.suites.corpora import Venue
 from bench.suites.plan import Plan, TaskPlan
 from bench.suites.study import Study
+from bench.suites.suite import CorpusSettings
 
 LIBRARIES = ("biplsas-bench", *NUMERICAL, "pandas", "joblib", "sentencex", "nltk", "rouge-score")
 
@@ -64,6 +65,8 @@ def describe_corpus(plan: TaskPlan, venue: Venue, prepared: Prepared) -> dict[st
     is_comparable = prepared.complete and settings.sample == "all"
     if plan.task == "summarization":
         is_comparable &= plan.budget is None and rouge_settings(plan.section) == ("perl", True)
+    in_suite = plan.section.corpus.get(dataset.name, CorpusSettings()).metric or plan.section.metric
+    has_its_measure = str(settings.metric).partition("_")[2] == in_suite.partition("_")[2]
     reasons = {
         "synthetic": dataset.synthetic,
         "an incomplete copy": not prepared.complete,
@@ -80,6 +83,7 @@ def describe_corpus(plan: TaskPlan, venue: Venue, prepared: Prepared) -> dict[st
         **({} if settings.seeds == plan.section.seeds else {"seeds": settings.seeds}),
         "aside": next((reason for reason, applies in reasons.items() if applies), ""),
         "published": settings.published if is_comparable else {},
+        "is_standard": is_comparable and has_its_measure,
         "fingerprint": prepared.fingerprint,
         "notes": list(prepared.notes),
     }

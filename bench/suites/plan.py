@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from bench.contracts import Budget, InputError, Model, Task
 from bench.contracts.errors import unknown
 from bench.registry.catalogue import Catalogue
-from bench.scoring import METRIC_NAMES, metric_column
+from bench.scoring import METRIC_NAMES
 from bench.suites import contenders as entrants
 from bench.suites import corpora
 from bench.suites.contenders import Contender
 from bench.suites.corpora import Venue
 from bench.suites.options import Options, TextOptions
 from bench.suites.study import Study
+from bench.suites.study_checks import check_study
 from bench.suites.suite import ClusterCount, Section, Suite, load_suite
 from bench.text.settings import TextSettings
 
@@ -54,7 +55,7 @@ def make_plan(options: Options) -> Plan:
         raise InputError(f"Run each task's data by itself: {kinds}.")
     catalogue = Catalogue([*suite.plugins, *options.plugin])
     if suite.study:
-        _check_names(suite.study, suite, catalogue)
+        check_study(suite.study, suite, catalogue, options)
     venues = {task: found for task, found in _venues(suite, catalogue, options, own).items() if found}
     contenders = entrants.with_parameters(_contenders(suite, list(venues), catalogue, options), options.set)
     tasks = [
@@ -62,7 +63,7 @@ def make_plan(options: Options) -> Plan:
         for task, listed in contenders.items()
         if listed
     ]
-    if not tasks:
+    if not (tasks := [each for each in tasks if each.venues]):
         raise InputError("Nothing to run: no task of this suite has both a model and a corpus.")
     if options.against and not any(each.against for each in tasks):
         raise unknown(
@@ -78,28 +79,6 @@ def text_settings(section: Section, options: TextOptions) -> TextSettings:
     return replace(
         section.text, **options.model_dump(include={"language", "stem", "max_terms"}, exclude_none=True)
     )
-
-
-def _check_names(study: Study, suite: Suite, catalogue: Catalogue) -> None:
-    """A mistyped name would otherwise pass for a claim that cannot be tested."""
-    for each in study.experiment:
-        if (section := suite.sections.get(each.task)) is None:
-            raise InputError(f"The experiment {each.title!r} needs a [{each.task}] table.")
-        models = [*each.models, *(name for claim in each.claim for name in claim.models)]
-        datasets = [*each.datasets, *(name for claim in each.claim for name in claim.datasets or ())]
-        metrics = [*each.metrics, *(name for claim in each.claim for name in claim.metrics or ())]
-        for kind, names, known in [
-            (
-                "model",
-                [each.lines[name].model if name in each.lines else name for name in models],
-                entrants.default_names(each.task, section, catalogue),
-            ),
-            ("corpus", datasets, corpora.default_names(each.task, section, catalogue)),
-            ("metric", [metric_column(name, section.metric) for name in metrics], [*METRIC_NAMES[each.task]]),
-        ]:
-            for name in names:
-                if name not in known:
-                    raise unknown(f"{kind} in the experiment {each.title!r}", name, known)
 
 
 def _venues(
@@ -193,7 +172,14 @@ def _task_plan(
         chosen = metric or settings.metric or section.metric
         if chosen not in METRIC_NAMES[task]:
             raise unknown("metric", chosen, METRIC_NAMES[task])
+        entered = [each.name for each in contenders]
+        admitted = [
+            each.name for each in contenders if each.outputs or each.name in (settings.models or entered)
+        ]
+        if not admitted and venue.dataset.name not in (options.datasets or ()):
+            continue
         update = {
+            "models": admitted or entered,
             "metric": chosen,
             "seeds": options.seeds or settings.seeds or section.seeds,
             "sweep": settings.sweep or section.sweep,

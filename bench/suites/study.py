@@ -27,6 +27,7 @@ class Claim(Strict):
     misses: str | None = None
     untestable: str | None = None
     most: bool = False
+    counts: Literal["mean", "each", "headline"] = "mean"
     margin: Annotated[float, Field(ge=0, lt=1)] = 0
     datasets: list[str] | None = None
     metrics: list[str] | None = None
@@ -77,7 +78,7 @@ class Study(Strict):
     """Under a reading, a model goes by its id plus that reading's suffix, if the suite defines that."""
 
     source: str
-    readings: Annotated[dict[str, str], Field(min_length=1)] = {"as set": ""}
+    readings: Annotated[dict[str, str], Field(min_length=1)] = {"these settings": ""}
     note: str = ""
     stand_ins: dict[str, str] = {}
     experiment: Annotated[list[Experiment], Field(min_length=1)]

@@ -12,7 +12,6 @@ from bench.report.blocks import (
     Block,
     Bullets,
     Cell,
-    Command,
     Fold,
     Heading,
     Paragraph,
@@ -31,7 +30,7 @@ RULES = (
     "A claim holds if all of its comparisons are significant in its favour, and is reversed if one is "
     "significant against it; a claim about most cases needs a majority either way. Tests are two-sided at "
     "5%, with Holm's correction within a claim. They speak of these corpora only, and not significant does "
-    "not mean equal."
+    "not mean equal. * marks a verdict on data that was partly missing or altered."
 )
 
 
@@ -47,7 +46,7 @@ class Judged:
 class Claims:
     def __init__(self, run: StoredRun, tasks: Sequence[Standings]) -> None:
         self._study = study = Study.model_validate(run.manifest["study"])
-        self._tasks, self._suite = tasks, run.manifest["suite"]
+        self._tasks = tasks
         self._experiments: list[tuple[list[Evidence], list[Judged]]] = []
         self.judged: list[Judged] = []
         for experiment in study.experiment:
@@ -115,12 +114,12 @@ class Claims:
         if points:
             yield from (Heading("Stand-ins and missing data"), Bullets(points))
         if not all(absent.values()):
-            yield Paragraph("To fetch the public corpora and run them too:")
-            yield Command(f"python -m bench --suite {self._suite} --download")
+            yield Paragraph("Add --download to the command to fetch the public corpora and run them too.")
 
 
 def _verdict(finding: Finding) -> Cell:
-    return Cell(finding.verdict, bold=finding.verdict in (HOLDS, REVERSED))
+    has_caveat = bool(finding.remark) and finding.verdict != NOT_TESTABLE
+    return Cell(finding.verdict + "*" * has_caveat, bold=finding.verdict in (HOLDS, REVERSED))
 
 
 def _tests(claim: Judged) -> Iterator[Block]:

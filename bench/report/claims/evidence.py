@@ -35,6 +35,10 @@ class Evidence:
         assert self.standings
         return self.standings.corpora[dataset].about
 
+    def seeds(self, dataset: str) -> int:
+        assert self.standings
+        return int(self.about(dataset).get("seeds", self.standings.about["seeds"]))
+
     def model(self, name: str) -> str:
         line = self.experiment.lines.get(name)
         model = line.model if line else name
@@ -43,7 +47,9 @@ class Evidence:
     def title(self, name: str) -> str:
         if line := self.experiment.lines.get(name):
             return line.title
-        return self.standings.title(name) if self.standings else name
+        if self.standings is None:
+            return name
+        return self.standings.title(name if name in self.standings.about["models"] else self.model(name))
 
     def metric_name(self, metric: str, *datasets: str) -> str:
         """With its measure, such as recall, only if that is the same on all of these corpora."""
@@ -67,9 +73,7 @@ class Evidence:
         if self.experiment.task == "summarization":
             return {count: _by_topic(part, column, for_test) for count, part in groups.items()}
         if (key := (name, dataset, metric)) not in self._curves:
-            assert self.standings
-            seeds = self.about(dataset).get("seeds", self.standings.about["seeds"])
-            self._curves[key] = estimates(groups, self.labels[dataset], column, seeds)
+            self._curves[key] = estimates(groups, self.labels[dataset], column, self.seeds(dataset))
         return self._curves[key]
 
     def _column(self, metric: str, dataset: str) -> str:

@@ -69,7 +69,7 @@ def _scores(readings: Sequence[Evidence], dataset: str) -> Table:
     caption = (
         f"Ours are {listed([first.metric_name(each, dataset) for each in experiment.metrics])} on {size}."
     )
-    if published and not about["published"]:
+    if published and not about["is_standard"]:
         caption += " That is not the published data or scoring, so the figures cannot be compared."
     return Table([dataset, *columns], rows, caption)
 

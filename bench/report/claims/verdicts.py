@@ -1,5 +1,6 @@
 """From the evidence to a verdict on each claim."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
@@ -8,7 +9,7 @@ from scipy.stats import binomtest
 
 from bench.readers.messages import counted
 from bench.report.blocks import listed
-from bench.report.claims.evidence import Evidence
+from bench.report.claims.evidence import Curve, Evidence
 from bench.stats import ALPHA
 from bench.stats.holm import holm
 from bench.stats.ranks import units_needed
@@ -54,72 +55,104 @@ def judge(claim: Claim, evidence: Evidence) -> Finding:
     wanted = claim.datasets or evidence.experiment.datasets
     datasets = evidence.present(wanted)
     absent = [name for name in wanted if name not in datasets]
+    altered = [name for name in datasets if not evidence.about(name)["is_standard"]]
     remarks = [f"Not in this run: {listed(absent)}."] * bool(absent)
+    remarks += [f"Incomplete, sampled or scored in another way: {listed(altered)}."] * bool(altered)
     if not datasets:
         return Finding(evidence.reading, NOT_TESTABLE, remarks[0])
-    found, lacking = _differences(claim, evidence, datasets) if claim.beats else _share(claim, evidence)
-    corrected = holm([each.p_value for each in found])
-    found = [replace(each, p_holm=float(p)) for each, p in zip(found, corrected, strict=True)]
-    verdict = _overall([each.verdict for each in found], claim.most) if found else NOT_TESTABLE
-    return Finding(evidence.reading, verdict, " ".join(remarks + lacking), found)
+    outcomes = list(_differences(claim, evidence, datasets)) if claim.beats else [_share(claim, evidence)]
+    # A comparison that could not be made stays in the family, so that its absence helps no other.
+    corrected = holm([1 if isinstance(each, str) else each.p_value for each in outcomes])
+    found = [
+        replace(each, p_holm=float(p))
+        for each, p in zip(outcomes, corrected, strict=True)
+        if not isinstance(each, str)
+    ]
+    remarks += dict.fromkeys(each for each in outcomes if isinstance(each, str))
+    verdict = _overall([each.verdict for each in found], len(outcomes), claim.most)
+    return Finding(evidence.reading, verdict, " ".join(remarks), found)
 
 
-def _overall(verdicts: list[str], most: bool) -> str:
+def _overall(verdicts: list[str], planned: int, most: bool) -> str:
     """A claim about all of its comparisons falls with one of them; one about most needs a majority."""
-    majority = len(verdicts) // 2 + 1
+    majority = planned // 2 + 1
     if verdicts.count(REVERSED) >= (majority if most else 1):
         return REVERSED
-    return HOLDS if verdicts.count(HOLDS) >= (majority if most else len(verdicts)) else NOT_SIGNIFICANT
+    if verdicts.count(HOLDS) >= (majority if most else planned):
+        return HOLDS
+    return NOT_SIGNIFICANT if len(verdicts) == planned else NOT_TESTABLE
 
 
-def _share(claim: Claim, evidence: Evidence) -> tuple[list[Comparison], list[str]]:
+def _share(claim: Claim, evidence: Evidence) -> Comparison | str:
+    """A string says why there is no comparison."""
     (name,), (dataset,) = claim.models, evidence.experiment.datasets
-    perfect, n = evidence.perfect_starts(name, dataset)
+    about, (perfect, n) = evidence.about(dataset), evidence.perfect_starts(name, dataset)
+    if about["n_clusters"] != about["classes"]:
+        return f"The run asks for {about['n_clusters']} clusters of {about['classes']} classes."
+    if not n:
+        return f"Runs are missing for {evidence.title(name)}."
     if n < units_needed(1):
-        return [], [f"{evidence.title(name)} has {counted(n, 'start')}; a test needs {units_needed(1)}."]
+        return f"The run has {counted(n, 'seed')}; the test needs {units_needed(1)}."
     count, outcome = (perfect, "right") if claim.finds else (n - perfect, "wrong")
     test = binomtest(count, n)
     low, high = test.proportion_ci(1 - ALPHA)
     names = evidence.title(name), f"share {outcome}", "exact binomial test against one half"
-    return [Comparison(*names, count / n, low, high, 0.5, float(test.pvalue), f"{count} of {n} starts")], []
+    return Comparison(*names, count / n, low, high, 0.5, float(test.pvalue), f"{count} of {n} starts")
 
 
-def _differences(claim: Claim, evidence: Evidence, datasets: list[str]) -> tuple[list[Comparison], list[str]]:
+def _differences(claim: Claim, evidence: Evidence, datasets: list[str]) -> Iterator[Comparison | str]:
     """The corpora are fixed and not a sample, so the pooled test speaks of these corpora only."""
-    planned = list(product(claim.pairs, claim.metrics or evidence.experiment.metrics))
-    found, lacking = [], []
-    for pair, metric in planned:
-        subject = " − ".join(map(evidence.title, pair))
-        gaps = {name: _gaps(evidence, pair, name, metric) for name in datasets}
+    if evidence.experiment.task == "clustering" and evidence.seeds(datasets[0]) < 2:
+        yield "With one seed, a difference cannot be told from the luck of the start."
+        return
+    planned = [
+        (subject, evidence.metric_name(metric, *datasets), gaps)
+        for pair, metric in product(claim.pairs, claim.metrics or evidence.experiment.metrics)
+        for subject, gaps in _subjects(claim, evidence, pair, datasets, metric)
+    ]
+    for subject, metric, gaps in planned:
         if not all(gaps.values()):
-            lacking.append(f"Runs are missing for {subject}.")
+            yield f"Runs are missing for {subject}."
             continue
         kind = type(gaps[datasets[0]][0])
         by_corpus = {name: kind.averaged(each) for name, each in gaps.items()}
         pooled = kind.pooled(list(by_corpus.values()))
-        is_by_topic = isinstance(pooled, TopicScores)
-        if is_by_topic and len(pooled) < (needed := units_needed(len(planned))):
-            return [], [f"The data has {counted(len(pooled), 'topic')}; the test needs {needed}."]
+        test = "paired bootstrap of documents and seeds, averaged over the corpora"
+        if isinstance(pooled, TopicScores):
+            test = f"paired permutation test over {len(pooled)} topics"
+            if len(pooled) < (needed := units_needed(len(planned))):
+                yield f"The data has {counted(len(pooled), 'topic')}; the test needs {needed}."
+                continue
         detail = ", ".join(f"{name} {each.mean:+.3f}" for name, each in by_corpus.items())
-        if len(cells := [gap.mean for each in gaps.values() for gap in each]) > len(datasets):
-            detail += f"; ahead at {sum(gap > 0 for gap in cells)} of {len(cells)} counts"
-        test = (
-            f"paired permutation test over {len(pooled)} topics"
-            if is_by_topic
-            else "paired bootstrap of documents and seeds, averaged over the corpora"
-        )
-        names = subject, evidence.metric_name(metric, *datasets), test
         (low, high), p_value = pooled.interval(), pooled.p_value(null=-claim.margin)
-        found.append(Comparison(*names, pooled.mean, low, high, -claim.margin, p_value, detail))
-    return found, list(dict.fromkeys(lacking))
+        yield Comparison(subject, metric, test, pooled.mean, low, high, -claim.margin, p_value, detail)
 
 
-def _gaps(evidence: Evidence, pair: tuple[str, str], dataset: str, metric: str) -> list[Any]:
+def _subjects(
+    claim: Claim, evidence: Evidence, pair: tuple[str, str], datasets: list[str], metric: str
+) -> Iterator[tuple[str, dict[str, list[Any]]]]:
+    """The comparisons that a pair gives, each with the differences to average on each corpus."""
+    subject, over = " − ".join(map(evidence.title, pair)), evidence.experiment.over
+    gaps = {name: _gaps(evidence, pair, name, metric) for name in datasets}
+    shared = [count for count in gaps[datasets[0]] if all(count in each for each in gaps.values())]
+    if not over or shared == [None]:
+        yield subject, {name: list(each.values()) for name, each in gaps.items()}
+    elif claim.counts == "headline":
+        ranked = {name: gaps[name].get(evidence.about(name)[over]) for name in datasets}
+        yield subject, {name: [] if gap is None else [gap] for name, gap in ranked.items()}
+    elif len(shared) < 2:  # one count says nothing of a sweep
+        yield subject, {name: [] for name in datasets}
+    elif claim.counts == "each":
+        yield from (
+            (f"{subject} at {count}", {name: [gaps[name][count]] for name in gaps}) for count in shared
+        )
+    else:
+        yield subject, {name: [each[count] for count in shared] for name, each in gaps.items()}
+
+
+def _gaps(evidence: Evidence, pair: tuple[str, str], dataset: str, metric: str) -> Curve:
     """The first model less the second, at each count that both have."""
     first, second = (evidence.curve(name, dataset, metric, for_test=True) for name in pair)
-    counts = [count for count in first | second if count is not None]
-    if not counts:
-        return [first[None] - second[None]] if first and second else []
-    sides = [[curve.get(count, curve.get(None)) for curve in (first, second)] for count in counts]
-    gaps = [a - b for a, b in sides if a is not None and b is not None]
-    return gaps if len(gaps) > 1 else []  # one count says nothing of a sweep
+    counts: list[int | None] = [count for count in first | second if count is not None]
+    sides = {count: [of.get(count, of.get(None)) for of in (first, second)] for count in counts or [None]}
+    return {count: a - b for count, (a, b) in sides.items() if a is not None and b is not None}

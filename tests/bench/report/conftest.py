@@ -9,7 +9,13 @@ from bench.store.runs import StoredRun, results_table
 
 CORPUS = {"title": "Made up", "credit": "", "terms": "", "related": "", "aside": "", "synthetic": False}
 CORPUS |= {"metric": "rouge2_f", "n_clusters": 4, "n_topics": 10, "published": {}, "notes": []}
-CORPUS |= {"budget": "9 words", "query_focused": False, "fingerprint": "0", "restricted": False}
+CORPUS |= {
+    "budget": "9 words",
+    "query_focused": False,
+    "fingerprint": "0",
+    "restricted": False,
+    "is_standard": True,
+}
 
 
 @pytest.fixture

@@ -36,6 +36,7 @@ def studied(run, claim, **experiment):
         ({"beats": {"good": ["level"]}, "margin": 0.05}, "holds"),
         ({"beats": {"poor": ["good"]}, "margin": 0.05}, "reversed"),
         ({"beats": {"good": ["broken"]}}, "not testable"),
+        ({"beats": {"good": ["poor", "broken"]}}, "not testable"),
         ({"beats": {"good": ["poor"]}, "datasets": ["absent"]}, "not testable"),
         ({"beats": {"good": ["poor"]}, "datasets": ["small"]}, "not testable"),
         ({"untestable": "No data."}, "not testable"),
@@ -91,6 +92,15 @@ def test_lines_take_the_equal_or_the_best_count(stored):
     run = grid_run(stored, lambda _, k, t: BASE + {k: -0.02, 7: 0.05}.get(t, 0))
     assert against_fgb(run, "equal").effect == pytest.approx(-0.02)
     assert against_fgb(run, "best").effect == pytest.approx(0.05)
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [({}, "reversed"), ({"counts": "each", "most": True}, "holds"), ({"counts": "headline"}, "holds")],
+)
+def test_ahead_at_most_counts_is_not_ahead_on_average(stored, claim, verdict):
+    run = grid_run(stored, lambda _, k, t: BASE + (0 if t is None else -0.2 if t < 4 else 0.01))
+    assert studied(run, {"beats": {"bi": ["fgb"]}} | claim, over="n_topics").verdict == verdict
 
 
 def test_the_best_of_many_equal_counts_gains_nothing_in_the_test(stored):
@@ -167,6 +177,34 @@ def test_a_mistyped_name_in_a_study_is_refused(study, cli, slip):
     done = cli(f"--suite {study(**slip)}")
     assert done.status == 2
     assert all(word in done.words for word in (*slip.values(), "experiment"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("seeds = 8, models", "seeds = 3, models", "the same number of seeds"),
+        ('"-bad" }', '"-sad" }', "No model's id ends in '-sad'"),
+        ('title = "Two"', 'title = "Two"\npublished.won.Good = [1.0]', "'won'"),
+    ],
+)
+def test_a_study_that_cannot_be_judged_is_refused_before_it_runs(study, cli, folder, old, new, message):
+    path = folder / study()
+    path.write_text(path.read_text().replace(old, new))
+    done = cli("--suite study.toml")
+    assert (done.status, message in done.words) == (2, True)
+
+
+@pytest.mark.parametrize(("options", "numbers"), [({"seeds": 1}, [1, 2, 3]), ({"clusters": 4}, [1, 2])])
+def test_options_that_spoil_a_test_leave_the_claim_untested(study, options, numbers):
+    claims = bench.run(study(), jobs=1, **options).claims
+    assert set(claims.query("verdict == 'not testable'")["number"]) == set(numbers)
+
+
+def test_a_corpus_with_none_of_its_own_models_is_left_out_unless_named(study):
+    def corpora(**options):
+        return set(bench.run(study(), models="coin", seeds=1, jobs=1, **options).results["dataset"])
+
+    assert (corpora(), corpora(datasets="two")) == ({"one"}, {"two"})
 
 
 @pytest.mark.draws

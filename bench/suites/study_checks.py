@@ -1,0 +1,50 @@
+"""Checking a study against its suite. A mistyped name would otherwise pass for an untestable claim."""
+
+from collections.abc import Collection, Iterable
+
+from bench.contracts import InputError
+from bench.contracts.errors import unknown
+from bench.registry.catalogue import Catalogue
+from bench.scoring import METRIC_NAMES, metric_column
+from bench.suites import contenders, corpora
+from bench.suites.options import Options
+from bench.suites.study import Experiment, Study
+from bench.suites.suite import CorpusSettings, Section, Suite
+
+
+def check_study(study: Study, suite: Suite, catalogue: Catalogue, options: Options) -> None:
+    defined = [name for section in suite.sections.values() for name in section.model]
+    for suffix in filter(None, study.readings.values()):
+        if not any(name.endswith(suffix) for name in defined):
+            raise InputError(f"No model's id ends in {suffix!r}, so that reading would change nothing.")
+    for each in study.experiment:
+        if (section := suite.sections.get(each.task)) is None:
+            raise InputError(f"The experiment {each.title!r} needs a [{each.task}] table.")
+        _check_experiment(each, section, catalogue, options)
+
+
+def _check_experiment(
+    experiment: Experiment, section: Section, catalogue: Catalogue, options: Options
+) -> None:
+    task, lines, where = experiment.task, experiment.lines, f"in the experiment {experiment.title!r}"
+
+    def require(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+        for name in names:
+            if name not in known:
+                raise unknown(f"{kind} {where}", name, known)
+
+    models, datasets = [*experiment.models], [*experiment.datasets, *experiment.published]
+    metrics = [*experiment.metrics]
+    for claim in experiment.claim:
+        models += claim.models
+        datasets += claim.datasets or ()
+        metrics += claim.metrics or ()
+        pooled = (
+            section.corpus.get(name, CorpusSettings()) for name in claim.datasets or experiment.datasets
+        )
+        if task == "clustering" and len({each.seeds or section.seeds for each in pooled}) > 1:
+            raise InputError(f"The corpora of a claim need the same number of seeds, {where}.")
+    known_models = [*contenders.default_names(task, section, catalogue), *options.outputs]
+    require("model", (lines[name].model if name in lines else name for name in models), known_models)
+    require("corpus", datasets, [*corpora.default_names(task, section, catalogue), *options.data])
+    require("metric", (metric_column(name, section.metric) for name in metrics), METRIC_NAMES[task])
