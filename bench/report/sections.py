@@ -114,7 +114,7 @@ def _tests(standings: Standings, ranking: Ranking, level: int) -> Iterator[Block
         yield Paragraph("One corpus allows no rank diagram, no Friedman test and no Wilcoxon test.")
         return
     if ranking.friedman:
-        chi2, _, f, p = ranking.friedman
+        chi2, f, p = ranking.friedman
         yield Paragraph(
             f"Friedman χ² = {chi2:.2f}; Iman–Davenport F({k - 1}, {(k - 1) * (n - 1)}) = {f:.2f}, "
             f"p = {p:.2g}. Nemenyi's critical difference of mean ranks, which no verdict here uses, "

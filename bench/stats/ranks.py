@@ -17,7 +17,6 @@ DECIMALS = 10  # rounding first keeps floating-point noise from breaking ties
 
 class Friedman(NamedTuple):
     chi2: float
-    chi2_tie_corrected: float
     iman_davenport: float
     p_value: float
 
@@ -39,12 +38,11 @@ def friedman(table: Floats) -> Friedman:
     centred = ranks(table) - (k + 1) / 2
     between = float((centred.sum(axis=0) ** 2).sum())
     chi2 = 12 * between / (n * k * (k + 1))
-    corrected = (k - 1) * between / float((centred**2).sum()) if between else 0.0
     residual = n * (k - 1) - chi2
     f = (n - 1) * chi2 / residual if residual > 1e-9 else np.inf
     # No outcome is rarer than all corpora agreeing, which the F approximation puts at zero.
     unanimous = float(np.prod(1 / np.arange(1, k + 1))) ** (n - 1)
-    return Friedman(chi2, corrected, f, max(float(stats.f.sf(f, k - 1, (k - 1) * (n - 1))), unanimous))
+    return Friedman(chi2, f, max(float(stats.f.sf(f, k - 1, (k - 1) * (n - 1))), unanimous))
 
 
 def wilcoxon(differences: Floats) -> Wilcoxon:

@@ -24,3 +24,14 @@ def test_a_suite_runs_and_its_baseline_still_recognises_the_data(cli, stored):
     shutil.copytree(stored, "old")
     done = cli("--suite old/suite.toml --baseline old/baseline.json --tolerance 0.5")
     assert (done.status, "4 held" in done.words) == (0, True)
+
+
+def test_a_study_and_its_run_folder_give_the_same_verdicts(cli, stored):
+    def verdicts(folder):
+        return [
+            line for line in Path(folder, "claims.md").read_text().splitlines() if line.startswith("- With")
+        ]
+
+    shutil.copytree(stored / "study", "old", ignore=shutil.ignore_patterns("claims.md"))
+    assert cli("report old/run").status == cli("--suite old/suite.toml --out new").status == 0
+    assert verdicts("old/run") == verdicts("new") == verdicts(stored / "study/run") != []

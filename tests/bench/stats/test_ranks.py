@@ -18,8 +18,8 @@ def test_demsars_worked_example():
     assert ranks(DEMSAR).mean(axis=0) == pytest.approx([3.143, 2.000, 2.893, 1.964], abs=5e-4)
     result = friedman(DEMSAR)
     assert result.chi2 == pytest.approx(9.28, abs=5e-3)
-    assert result.chi2_tie_corrected == pytest.approx(10.228, abs=5e-4)
-    assert result.chi2_tie_corrected == pytest.approx(stats.friedmanchisquare(*DEMSAR.T).statistic)
+    untied = DEMSAR + np.arange(4) * 1e-6  # SciPy corrects for ties, and Demšar does not
+    assert friedman(untied).chi2 == pytest.approx(stats.friedmanchisquare(*untied.T).statistic)
     assert result.iman_davenport == pytest.approx(3.69, abs=5e-3)
     assert nemenyi_distance(14, 4) == pytest.approx(1.25, abs=5e-3)
     assert wilcoxon(DEMSAR[:, 1] - DEMSAR[:, 0]) == (93, 12, 0.0078125)
@@ -34,7 +34,7 @@ def test_wilcoxon_equals_enumerating_every_sign(differences):
 
 def test_identical_models_give_one_and_never_nan():
     assert wilcoxon(np.zeros(8)).p_value == 1
-    assert friedman(np.ones((8, 3))) == (0, 0, 0, 1)
+    assert friedman(np.ones((8, 3))) == (0, 0, 1)
 
 
 def test_two_agreeing_corpora_are_no_proof():
