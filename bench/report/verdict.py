@@ -68,6 +68,8 @@ def _across(standings: Standings, ranking: Ranking) -> list[str]:
             sentences.append(f"Never significantly behind the best on any one of them: {who}.")
     else:
         sentences = [_peers(standings, ranking.top)]
+        if len(ranking.top) > 1 and n <= ranking.corpora_needed + 2:
+            sentences.append(f"That test is strict: to differ, a model must win on nearly all {n} corpora.")
     if ranking.friedman:
         p = ranking.friedman.p_value
         finding = "finds that the models differ" if p <= ALPHA else "does not show that the models differ"
