@@ -105,7 +105,7 @@ def pairs(standings: Standings, marks: Marks) -> Figure:
     tiles = {}
     for test in tests.to_dict("records"):
         if pd.isna(test["wins"]):
-            text, shade = f"{test['difference']:+.3f}", test["difference"] / widest
+            text, shade = f"{test['difference']:+z.3f}", test["difference"] / widest
         else:
             text, shade = "{wins}/{ties}/{losses}".format_map(test), (test["wins"] - test["losses"]) / n
         place = models.index(test["model_a"]), models.index(test["model_b"]) - 1

@@ -37,7 +37,10 @@ def method(standings: Standings, level: int) -> Iterator[Block]:
     sources = [
         (name, f"{each['credit']} {each['terms']}".strip()) for name, each in about["datasets"].items()
     ]
-    sources += [(each["title"], each["citation"]) for each in about["models"].values()]
+    titles: dict[str, list[str]] = {}
+    for each in about["models"].values():
+        titles.setdefault(each["citation"], []).append(each["title"])
+    sources += [(listed(names), citation) for citation, names in titles.items()]
     yield Bullets([f"{name}: {source}" for name, source in sources if source] or ["None is recorded."])
 
 

@@ -76,7 +76,7 @@ def planned_table(standings: Standings, ranking: Ranking) -> Table | None:
     rows = [
         [
             Cell(standings.title(test["model_b"])),
-            number(test["difference"], "+.3f"),
+            number(test["difference"], "+z.3f"),
             Cell(BLANK if pd.isna(test["wins"]) else f"{test['wins']}/{test['ties']}/{test['losses']}"),
             p_value(test["p_value"]),
             p_value(test["p_holm"]),

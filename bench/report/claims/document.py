@@ -17,6 +17,7 @@ from bench.report.blocks import (
     Paragraph,
     Table,
     listed,
+    number,
     p_value,
 )
 from bench.report.claims.evidence import Evidence
@@ -57,8 +58,8 @@ class Claims:
                 for name in study.readings
             ]
             judged = [
-                Judged(number, claim.text, [judge(claim, each) for each in readings])
-                for number, claim in enumerate(experiment.claim, start=len(self.judged) + 1)
+                Judged(at, claim.text, [judge(claim, each) for each in readings])
+                for at, claim in enumerate(experiment.claim, start=len(self.judged) + 1)
             ]
             self.judged += judged
             self._experiments.append((readings, judged))
@@ -124,29 +125,20 @@ def _verdict(finding: Finding) -> Cell:
 
 def _tests(claim: Judged) -> Iterator[Block]:
     yield Bullets([f"With {each.reading}: {each.verdict}. {each.remark}".strip() for each in claim.findings])
-    found = [(finding.reading, each) for finding in claim.findings for each in finding.comparisons]
-    rows = [
-        [
-            *map(Cell, (reading, each.subject, each.metric)),
-            Cell(f"{each.effect:+.4f}", each.effect),
-            Cell(f"{each.low:+.4f} to {each.high:+.4f}"),
-            p_value(each.p_holm),
-            *map(Cell, (each.verdict, each.detail)),
+    header = ["Comparison", "Score", "Effect", "95% interval", "p (Holm)", "Verdict", "In detail"]
+    for finding in claim.findings:
+        rows = [
+            [
+                *map(Cell, (each.subject, each.metric)),
+                number(each.effect, "+z.4f"),
+                Cell(f"{each.low:z.4f} to {each.high:z.4f}", each.low),
+                p_value(each.p_holm),
+                *map(Cell, (each.verdict, each.detail)),
+            ]
+            for each in finding.comparisons
         ]
-        for reading, each in found
-    ]
-    if rows:
-        header = [
-            "Settings",
-            "Comparison",
-            "Score",
-            "Effect",
-            "95% interval",
-            "p (Holm)",
-            "Verdict",
-            "In detail",
-        ]
-        yield Table(header, rows, f"Test: {found[0][1].test}.")
+        if rows:
+            yield Table(header, rows, f"With {finding.reading}: {finding.comparisons[0].test}.")
 
 
 def claims_of(run: StoredRun, tasks: Sequence[Standings]) -> Claims | None:

@@ -1,7 +1,7 @@
 """Each experiment's own figure or table. ``readings`` holds its evidence under each reading."""
 
+import itertools
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from bench.readers.messages import counted
 from bench.report import charts
@@ -76,16 +76,9 @@ def _scores(readings: Sequence[Evidence], dataset: str) -> Table:
 
 def _figure(evidence: Evidence, datasets: list[str], marks: Marks, stem: str) -> Iterator[Figure]:
     experiment = evidence.experiment
-    unused = max((mark.look for mark in marks.values()), default=0) + 1
-    looks = {name: mark.look for name, mark in marks.items()}
-    looks |= {name: unused + at for at, name in enumerate(experiment.lines)}
-    rows = {
-        name: Mark(evidence.title(name), looks[name if name in experiment.lines else evidence.model(name)])
-        for name in experiment.models
-        if evidence.model(name) in marks
-    }
+    rows = _marks(evidence, marks)
     lines, dots = [], []
-    for metric, dataset in product(experiment.metrics, datasets):
+    for metric, dataset in itertools.product(experiment.metrics, datasets):
         curves = {mark: of for name, mark in rows.items() if (of := evidence.curve(name, dataset, metric))}
         counts = sorted({count for curve in curves.values() for count in curve if count is not None})
         title, axis = _panel_title(evidence, dataset), evidence.metric_name(metric, dataset)
@@ -107,6 +100,16 @@ def _figure(evidence: Evidence, datasets: list[str], marks: Marks, stem: str) ->
     elif dots:
         caption = f"With {evidence.reading}: means and 95% intervals. The dashed line is the best mean."
         yield Figure(stem, experiment.title, charts.Dots(list(rows.values()), dots), caption)
+
+
+def _marks(evidence: Evidence, marks: Marks) -> dict[str, Mark]:
+    """A model looks the same under every reading, and a line like no model."""
+    found, unused = {}, itertools.count(max((mark.look for mark in marks.values()), default=0) + 1)
+    for name in evidence.experiment.models:
+        if variant := marks.get(evidence.model(name)):
+            look = next(unused) if name in evidence.experiment.lines else marks.get(name, variant).look
+            found[name] = Mark(evidence.title(name), look)
+    return found
 
 
 def _panel_title(evidence: Evidence, dataset: str) -> str:

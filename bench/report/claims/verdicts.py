@@ -123,7 +123,7 @@ def _differences(claim: Claim, evidence: Evidence, datasets: list[str]) -> Itera
             if len(pooled) < (needed := units_needed(len(planned))):
                 yield f"The data has {counted(len(pooled), 'topic')}; the test needs {needed}."
                 continue
-        detail = ", ".join(f"{name} {each.mean:+.3f}" for name, each in by_corpus.items())
+        detail = ", ".join(f"{name} {each.mean:+z.3f}" for name, each in by_corpus.items())
         (low, high), p_value = pooled.interval(), pooled.p_value(null=-claim.margin)
         yield Comparison(subject, metric, test, pooled.mean, low, high, -claim.margin, p_value, detail)
 

@@ -41,7 +41,7 @@ def _panel(axes: Axes, panel: LinePanel) -> None:
             axes.plot([places[at] for at in counts], [line[at] for at in counts], linewidth=1.1, **look(mark))
     ticks: dict[float, str] = {}
     for count, place in places.items():
-        if not ticks or place - max(ticks) > 0.11:
+        if not ticks or place - max(ticks) > 0.15:
             ticks[place] = fitted(str(count))
     axes.set_xticks(list(ticks), list(ticks.values()))
     axes.margins(x=0.12, y=0.06)
