@@ -1,10 +1,16 @@
-import os
 import subprocess
 import sys
 import time
 from types import SimpleNamespace
 
 import pytest
+
+# A child's peak starts at its parent's size, so a small process stands between it and pytest.
+LAUNCH = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @pytest.fixture
@@ -13,13 +19,8 @@ def measure(folder):
 
     def run(line):
         started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "bench", *line.split()], stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        assert process.returncode == 0
-        return SimpleNamespace(seconds=time.perf_counter() - started, megabytes=usage.ru_maxrss / 1024)
+        peak = subprocess.check_output([sys.executable, "-c", LAUNCH, "-P", "-m", "bench", *line.split()])
+        return SimpleNamespace(seconds=time.perf_counter() - started, megabytes=int(peak) / 1024)
 
     return run
 
