@@ -61,11 +61,10 @@ def runs(plan: TaskPlan, venue: Venue, prepared: Prepared, planned: int) -> Iter
     assert sweep
     assert venue.settings.seeds
     swept = [
-        counts
-        for counts in product(
-            [clusters, *(_number(each, prepared) for each in sweep.clusters)], [topics, *sweep.topics]
-        )
-        if sweep.crossed or counts[0] == clusters or counts[1] == topics
+        (k, t)
+        for t in [topics, *sweep.topics]
+        for k in [clusters, *(_number(each, prepared) for each in sweep.clusters)]
+        if sweep.crossed or k == clusters or t == topics
     ]
     for contender in (each for each in plan.contenders if each.name in (venue.settings.models or ())):
         model = contender.model
