@@ -20,7 +20,7 @@ from bench.readers.decoding import data_name
 from bench.readers.messages import counted, first_few
 from bench.readers.own import read_corpus
 from bench.report.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, number
-from bench.report.cluster_page import SEVERAL_SENTENCES, cluster_page
+from bench.report.cluster_page import cluster_page, shown_sentence_clusters
 from bench.store.encoding import csv_bytes
 from bench.store.folders import require_replaceable, write_files
 from bench.suites.options import ClusterOptions
@@ -179,8 +179,7 @@ def cluster_blocks(found: dict[str, Any]) -> Iterator[Block]:
             for each in smaller
         ]
         yield Table(["#", "Name", "Documents", "Cohesion"], rows, "The page has their summaries.")
-    groups = found.get("sentence_clusters", [])
-    if sum(each["size"] for each in groups) >= SEVERAL_SENTENCES * total:
+    if groups := shown_sentence_clusters(found, total):
         yield from (Heading("Sentence clusters"), _sentence_table(groups))
 
 

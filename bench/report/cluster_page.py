@@ -41,13 +41,14 @@ def cluster_page(title: str, model: str, clustering: Clustering, found: dict[str
         notes=found["notes"],
         limit=limit if any(len(text) > limit for text in texts) else None,
         names={str(number): name for number, name in clustering.names.items()},
-        sentence_clusters=found.get("sentence_clusters") if has_several_sentences(clustering) else None,
+        sentence_clusters=shown_sentence_clusters(found, len(labels)),
     )
     return page.encode(errors="replace")
 
 
-def has_several_sentences(clustering: Clustering) -> bool:
-    return len(clustering.problem.sentences or ()) >= SEVERAL_SENTENCES * len(clustering.labels)
+def shown_sentence_clusters(found: dict[str, Any], n_documents: int) -> list[dict[str, Any]]:
+    groups: list[dict[str, Any]] = found.get("sentence_clusters", [])
+    return groups if sum(each["size"] for each in groups) >= SEVERAL_SENTENCES * n_documents else []
 
 
 def _limit(lengths: Any) -> int:

@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from bench.text.cleaning.markup import Edit
+from bench.text.cleaning.edit import Edit
 from bench.text.tokens import stop_words, word_count
 from bench.text.weights import idf
 
@@ -117,7 +117,7 @@ class _Judge:
             self._is_left[column] = False
 
     def _looks_like_it(self, piece: str, block: set[str], rows: NDArray[np.intp], n_holders: int) -> bool:
-        wording, share = " ".join(block), n_holders / len(self._documents)
+        wording, share = "\n".join(block), n_holders / len(self._documents)
         if _FORMAL.search(wording) and not (_PERSONAL.search(wording) and len(block) == 1):
             return True
         if word_count(wording) > LONGEST_BLOCK or 3 * piece.split().count("0") >= word_count(piece):

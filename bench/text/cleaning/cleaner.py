@@ -8,13 +8,9 @@ from functools import partial
 from bench.readers.decoding import encodable
 from bench.readers.messages import counted
 from bench.text.cleaning.boilerplate import find_boilerplate, without_boilerplate
-from bench.text.cleaning.markup import (
-    Edit,
-    without_addresses,
-    without_encoding,
-    without_html,
-    without_light_markup,
-)
+from bench.text.cleaning.edit import Edit
+from bench.text.cleaning.markup import without_addresses, without_html, without_light_markup
+from bench.text.cleaning.packing import unpacked
 from bench.text.cleaning.quotes import without_quotes
 from bench.text.cleaning.signatures import without_signature
 
@@ -22,7 +18,7 @@ TELLING_CHARACTERS, EXAMPLE_CHARACTERS = 12, 60
 
 # Quotations are recognised by their addresses and markup, so they go before those.
 _STEPS: list[tuple[str, str, Callable[[str], Edit]]] = [
-    ("markup", "mail's quoted-printable encoding", without_encoding),
+    ("markup", "MIME, RTF or escape codes", unpacked),
     ("html", "HTML", without_html),
     ("quotes", "quoted replies and mail headers", without_quotes),
     ("markup", "other markup", without_light_markup),

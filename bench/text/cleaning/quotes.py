@@ -2,7 +2,7 @@
 
 import re
 
-from bench.text.cleaning.markup import Edit
+from bench.text.cleaning.edit import Edit
 
 MOST_HEADERS = 20  # blocks in one document
 
@@ -26,6 +26,7 @@ _FORWARDED = re.compile(
     re.IGNORECASE,
 )
 _WROTE = "wrote|a écrit|escribió|escreveu|ha scritto|schrieb|schreef|skrev|napisał"
+_WRITES = "> writes|pisze|写道|寫道|작성|書きました|пишет|писал(?:а|\\(а\\))?"
 _ON = "(?:On|Am|Le|El|Em|Il|Op|Den) "
 _ON_A_DAY = rf"{_ON}(?=[^\n]{{0,25}}\d)(?:(?! {_ON})[^\n!?]){{4,140}}?(?:\n[^\n]{{0,60}}?)?\s(?:{_WROTE})"
 _ON_A_DAY += r"(?: [^\n:]{0,90})? ?:"
@@ -37,11 +38,15 @@ _EARLIER_MESSAGE = re.compile(
     rf"|^[ \t]*{_ON_A_DAY}(?=[ \t]*$)"
     rf"|\b(?={_ON})(?=[^\n]{{0,30}}\d{{4}}[^\n]{{0,30}}\d:\d\d){_ON_A_DAY}"
     r"|##- ?Please type your reply above|^\d{4}-\d\d-\d\d \d\d:\d\d [^\n]{0,80}@[^\n]{0,60}:$"
+    # In any language, a line with a time that ends in an address; or one that ends in a telling verb.
+    r"|^(?=[^\n]{0,60}\d{4})(?=[^\n]{0,70}\d:\d\d,? [^\n:<]{0,60}<)"
+    r"[^\n<]{0,120}<[^\s<>@]+@[^\s<>]+>:[ \t\r]*$"
+    rf"|^(?=[^\n]{{0,120}}(?:\d:\d\d|@))[^\n]{{0,140}}(?:{_WRITES})[:：][ \t\r]*$"
     r"|^>>> [^\n]{0,80}\d:\d\d[^\n]{0,9} >>>"
     r"|\bFrom: [^\n]{0,90}? (?:Sent|Date): ",
     re.MULTILINE,
 )
-_HINT_OF_EARLIER = re.compile(rf"--|From: |##-|>:|>>>|{_WROTE}")
+_HINT_OF_EARLIER = re.compile(rf"--|From: |##-|>:|>>>|{_WROTE}|{_WRITES}")
 # Words must follow, so that a Python prompt and "> 5" stay.
 _QUOTE_START = re.compile(r"^[ \t]*>(?!>> )[> ]*(?:\d\. )?[\"']?[^\W\d]+[,']? ?[^\W\d]", re.MULTILINE)
 _QUOTED_LINES = re.compile(r"(^(?![ \t]*>).{0,200}[:：][ \t]*\n\s*)?(?:^[ \t]*>.*\n?)+", re.MULTILINE)

@@ -1,5 +1,6 @@
 """All sample text here is model-written."""
 
+from email.message import EmailMessage
 from random import Random
 
 import pytest
@@ -52,6 +53,22 @@ def test_wrapped_tickets_come_back_word_for_word(tickets, wrap):
         "From: ada@example.com\nTo: help@example.com\n\nThe printer jams.",
         "---------- Forwarded message ---------\nFrom: ada@example.com\nDate: 4 March\n\nThe printer jams.",
         "Sehr geehrte Damen und Herren,\nThe printer jams.\nMit freundlichen Grüßen\nAda Example\nEinkauf",
+        "<![CDATA[<p>The printer jams.</p>]]>",
+        "<item><body><![CDATA[The printer jams.]]></body></item>",
+        '<div style="DISPLAY:none">Offers of the week</div><p>The printer jams.</p>',
+        '<div>The printer jams.</div><div class="gmail_signature">Ada Example<br>Accounts</div>',
+        "p.MsoNormal, li.MsoNormal {margin:0cm;} @font-face {font-family:Calibri;} The printer jams.",
+        "The '''printer''' [[Paper jam|jams]].{{Cite web|title={{lang|en|Jams}}}}",
+        "The printer jams._x000D_\n_x000D_\nKind regards,_x000D_\nAda",
+        r"Hello,\n\nThe printer jams.\n\nKind regards,\nAda",
+        r"\u003cp\u003eThe printer jams.\u003c/p\u003e",
+        r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\f0 The {\b printer} jams.\par}",
+        "The printer jams.\n\nW dniu 4.03.2025 o 09:12, Ada pisze:\n\nDoes it scan?",
+        "The printer jams.\n\n2025年3月4日(火) 9:12 Ada <ada@example.com>:\n\nDoes it scan?",
+        "The printer jams.\n____\nAda Example | Accounts\nTel: 020 7946 0000",
+        "The printer jams.\n\n发自我的iPhone",
+        "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nThe printer jams.\n"
+        "-----BEGIN PGP SIGNATURE-----\n\nAbCd+/==\n-----END PGP SIGNATURE-----",
     ],
 )
 def test_kinds_of_wrapping(text):
@@ -75,11 +92,34 @@ def test_kinds_of_wrapping(text):
         "> Only a quotation is here",
         "Trains\nFrom: London\nTo: Paris\nwere late.",
         "ada: it works\nthanks\nben: good",
+        r"Why does text.split('\n\n') drop the end of C:\new\table?",
+        "In R, x[[i]] is NULL, and Jinja prints {{ name }} as it is.",
+        "Why does p {margin-top:0;} not work?",
+        "The log says\n2025-03-04 09:12:01 delivery failed for <ada>:\nmailbox full",
+        "Steps\n---\nOpen the lid and press the green key.",
+        "Content-Type: text/plain is ignored by the upload form.\n\n",
     ],
 )
 def test_clean_text_stays_as_it_is(text):
     assert clean([text], CLEANING).notes == []
     assert cleaned(text) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["base64", "quoted-printable", "8bit"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_raw_mail_gives_its_subject_and_body(encoding, line_end):
+    mail, body = EmailMessage(), "Der Drucker frißt die Blätter."
+    mail["From"], mail["Subject"] = "ada@example.com", "Re: Stau im Büro"
+    mail.set_content(body, cte=encoding)
+    mail.add_alternative(f"<p>{body}</p>", subtype="html", cte=encoding)
+    mail.add_attachment(b"\x89PNG" * 50, maintype="image", subtype="png", filename="jam.png")
+    raw = mail.as_bytes().decode().replace("\n", line_end)
+    assert cleaned(raw)[0].split() == f"Stau im Büro {body}".split()
+
+
+@pytest.mark.parametrize("kind", ["text/plain; charset=unheard-of", 'multipart/mixed; boundary="absent"'])
+def test_a_damaged_mail_keeps_its_words(kind):
+    assert OWN in cleaned(f"Subject: Jam\nContent-Type: {kind}\n\n{OWN}")[0]
 
 
 def test_a_subject_a_postscript_and_words_in_angle_brackets_are_kept():
