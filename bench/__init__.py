@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from bench.api import Results, run
     from bench.commands.functions import assign, cluster, summarize
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Budget",

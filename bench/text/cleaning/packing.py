@@ -10,7 +10,7 @@ from striprtf.striprtf import rtf_to_text
 
 from bench.text.cleaning.edit import Edit
 
-_HEADER_BLOCK = re.compile(r"(?:[\w-]+:.*\n(?:[ \t]+\S.*\n)*)++\r?\n")
+_HEADER_BLOCK = re.compile(r"(?:[\w-]+:.*\n(?:[ \t]+\S.*\n){0,200})++\r?\n")
 _MIME_HEADER = re.compile(
     r"^(?:content-type: *(?:text|multipart)/|content-transfer-encoding:).*", re.IGNORECASE | re.MULTILINE
 )
