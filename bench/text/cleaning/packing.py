@@ -3,7 +3,7 @@
 import re
 from email import message_from_string, policy
 from email.errors import MessageError
-from email.message import EmailMessage
+from email.message import MIMEPart
 from quopri import decodestring
 
 from striprtf.striprtf import rtf_to_text
@@ -54,15 +54,16 @@ def _without_mime(text: str) -> Edit:
         return text, []
     try:
         mail = message_from_string(text, policy=policy.default)
-        bodies = (mail.get_body([kind]) for kind in ("plain", "html"))
-        body = next(filter(str.strip, (_content(each) for each in bodies if each is not None)), "")
+        parts = (mail.get_body([kind]) for kind in ("plain", "html"))
+        bodies = (_content(part) for part in parts if part is not None)
+        body = next((each for each in bodies if each.strip()), "")
         subject = _REPLY_MARKS.sub("", mail["subject"] or "")
     except (MessageError, LookupError, ValueError, AttributeError, RecursionError):
         return text, []
     return (f"{subject}\n\n{body}", [sign[0]]) if body else (text, [])
 
 
-def _content(part: EmailMessage) -> str:
+def _content(part: MIMEPart) -> str:
     payload = str(part.get_payload())
     # Beyond ASCII, it was decoded when its file was read.
     return str(part.get_content()) if payload.isascii() else payload
