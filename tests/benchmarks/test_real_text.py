@@ -7,6 +7,8 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 import bench
 from bench.contracts.corpus import shuffled
 from bench.registry.catalogue import Catalogue
+from bench.text.cleaning.cleaner import clean
+from bench.text.settings import CLEANING
 
 
 @pytest.fixture
@@ -14,7 +16,7 @@ def corpus(real_data):
     def load(name, size=None):
         whole = Catalogue().datasets["clustering"][name].value.load(real_data("20newsgroups").parent)
         taken = whole.take(shuffled(whole.ids)[:size])
-        return list(taken.texts), list(taken.labels)
+        return list(taken.texts or []), list(taken.labels)
 
     return load
 
@@ -28,6 +30,22 @@ def test_wrapped_tickets_cluster_as_well_as_clean_ones(corpus, wrap):
     }
     print(f"\n{scores}")
     assert scores["wrapped"] > scores["clean"] - 0.02
+
+
+def test_cleaning_costs_clean_corpora_nothing(corpus):
+    def score(texts, labels, steps):
+        fits = (bench.cluster(texts, clusters=len(set(labels)), clean=steps, seed=seed) for seed in range(5))
+        return np.mean([nmi(labels, each["cluster"]) for each in fits])
+
+    changes = {}
+    for name in Catalogue().datasets["clustering"]:
+        texts, labels = corpus(name, 1000)
+        if texts:
+            touched = clean(texts, CLEANING).texts != texts
+            changes[name] = score(texts, labels, "auto") - score(texts, labels, "none") if touched else None
+    moved = {name: round(float(each), 4) for name, each in changes.items() if each is not None}
+    print(f"\n{len(changes) - len(moved)} of {len(changes)} are left as they are; {moved}")
+    assert min(moved.values()) > -0.005
 
 
 @pytest.mark.parametrize("model", ["bi-plsas", "hybrid"])
