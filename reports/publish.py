@@ -25,6 +25,7 @@ PAGES: dict[str, dict[str, str | None]] = {
     "label-free": {"leaderboard.md": None},
 }
 FIGURE = re.compile(r"^!\[.*\]\((figures/.+\.png)\)\n\n.+\n\n?", re.MULTILINE)  # with its caption
+EMPTY_SECTION = re.compile(r"^(#+) .+\n\n(?=#)(?!\1#)", re.MULTILINE)  # no text, and no deeper heading
 WIDEST = 1100  # pixels
 
 
@@ -54,7 +55,8 @@ def copy_page(page: Path, wanted: str | None, target: Path) -> None:
         return found[0]
 
     target.mkdir(parents=True, exist_ok=True)
-    (target / page.name).write_text(FIGURE.sub(figure, page.read_text("utf-8")), "utf-8")
+    text = FIGURE.sub(figure, page.read_text("utf-8"))
+    (target / page.name).write_text(EMPTY_SECTION.sub("", text), "utf-8")
 
 
 def main(suites: list[str]) -> None:

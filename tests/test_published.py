@@ -30,3 +30,12 @@ def test_a_figure_that_is_not_kept_takes_its_caption_with_it(tmp_path):
     assert (tmp_path / "out/page.md").read_text() == f"Before.\n\n{kept}After.\n"
     with Image.open(tmp_path / "out/figures/kept.png") as image:
         assert image.size == (1100, 50)
+
+
+def test_a_section_of_figures_that_are_not_kept_loses_its_heading(tmp_path):
+    figure, page = "![B](figures/other.png)\n\nOf B.\n\n", tmp_path / "page.md"
+    page.write_text(
+        f"## One\n\n### Gone\n\n{figure}### Stays\n\nText.\n\n### Gone\n\n{figure}## Two\n\nText.\n"
+    )
+    SCRIPT["copy_page"](page, None, tmp_path / "out")
+    assert (tmp_path / "out/page.md").read_text() == "## One\n\n### Stays\n\nText.\n\n## Two\n\nText.\n"

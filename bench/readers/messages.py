@@ -15,7 +15,8 @@ def first_few(items: Sequence[object], limit: int = 5) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def places(unit: str, numbers: Sequence[object]) -> str:

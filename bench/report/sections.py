@@ -252,15 +252,16 @@ def _overview(standings: Standings, per_table: int) -> Iterator[Table]:
 
 def _corpus(standings: Standings, name: str, level: int) -> Fold:
     about = standings.corpora[name].about
-    units = {name: name for name in ("topics", "documents", "sentences", "classes")} | {"vocabulary": "terms"}
-    sizes = [f"{size:,} {unit}" for key, unit in units.items() if (size := getattr(about, key))]
+    units = {"topics": "topic", "documents": "document", "sentences": "sentence", "classes": "class"}
+    units["vocabulary"] = "term"
+    sizes = [counted(size, unit) for key, unit in units.items() if (size := getattr(about, key))]
     kind = (
         f" {'Query-focused' if about.query_focused else 'Generic'} summaries of {about.budget}."
         if about.budget
         else ""
     )
     counts = f" Ranked at {about.n_clusters} document and {about.n_topics} word or sentence clusters."
-    counts += f" It has {about.seeds} seeds." if about.seeds != standings.about.seeds else ""
+    counts += f" It has {counted(about.seeds, 'seed')}." if about.seeds != standings.about.seeds else ""
     facts = Paragraph(" ".join([f"{about.title}: {listed(sizes)}.{kind}{counts}", *about.notes]))
     return Fold(
         standings.corpus_title(name), [facts, tables.corpus_table(standings, name)], level, corpus=name
