@@ -85,8 +85,8 @@ METRICS = {
 # The mean and the worst NMI lost when each picks the model, from reports/published/label-free.
 LOSSES = {
     "silhouette": (0.022, 0.204),
-    "npmi": (0.065, 0.221),
-    "stability": (0.066, 0.192),
+    "npmi": (0.059, 0.143),
+    "stability": (0.069, 0.192),
     "by lot": (0.118, 0.225),
-    "diversity": (0.141, 0.575),
+    "diversity": (0.142, 0.575),
 }
