@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 from numpy.random import RandomState
 from scipy.sparse import csr_array
-from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from bench.text.weights import weighted
@@ -41,9 +40,11 @@ def graph_starts(X: csr_array, n_clusters: int, n_starts: int, seed: int) -> lis
             partial(latent_space, rows, dimensions, random),
         ]
     )
-    points = graph.diffusion_map(coordinates)
-    draws = (k_means(points, n_clusters, random, n_init=KMEANS_TRIES) for _ in range(n_starts))
-    return refined(draws, np.hstack([points, latent]), graph)
+    points = np.hstack([graph.diffusion_map(coordinates), latent])
+    del latent  # with many clusters, copies of these are most of the memory
+    diffusion = points[:, : coordinates.shape[1]]
+    draws = (k_means(diffusion, n_clusters, random, n_init=KMEANS_TRIES) for _ in range(n_starts))
+    return refined(draws, points, graph)
 
 
 def is_counts(X: csr_array) -> bool:
@@ -72,9 +73,14 @@ def _gaussian_mixture(points: Dense, labels: Labels) -> Labels:
     second_moment = points.T @ points / len(points) + 1e-3 * np.eye(points.shape[1])
 
     def reassign(directions: Dense, offsets: Dense, rows: slice) -> None:
-        logits = points[rows] @ directions + offsets
-        # Far smaller shares would be denormal numbers, which are slow.
-        members[rows] = softmax(np.maximum(logits, logits.max(axis=1, keepdims=True) - 200), axis=1)
+        """A softmax in place, which spares four arrays of documents × clusters."""
+        part = np.matmul(points[rows], directions, out=members[rows])
+        part += offsets
+        largest = part.max(axis=1, keepdims=True)
+        np.maximum(part, largest - 200, out=part)  # far smaller shares would be denormal, and slow
+        part -= largest
+        np.exp(part, out=part)
+        part /= part.sum(axis=1, keepdims=True)
 
     for _ in range(GAUSSIAN_STEPS):
         sizes = members.mean(axis=0) + 1e-12
@@ -87,10 +93,10 @@ def _gaussian_mixture(points: Dense, labels: Labels) -> Labels:
 
 def voted(graph: NeighbourGraph, labels: Labels) -> Labels:
     """Each row's label by the weighted vote of its neighbours."""
-    members = np.eye(labels.max() + 1)[labels]
-    votes = shares(graph.neighbour_sums(members), axis=1)
+    votes = shares(graph.neighbour_sums(np.eye(labels.max() + 1)[labels]), axis=1)
     votes /= (votes.mean(axis=0) * votes.shape[1] + 1e-12) ** VOTE_BALANCE
-    return np.asarray((votes + OWN_VOTE * members).argmax(axis=1))
+    votes[np.arange(len(labels)), labels] += OWN_VOTE
+    return np.asarray(votes.argmax(axis=1))
 
 
 def _unless_fewer(changed: Labels, labels: Labels) -> Labels:
