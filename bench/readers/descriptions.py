@@ -17,4 +17,4 @@ def classes_line(labels: Sequence[str]) -> str:
     shown = ", ".join(f"{label[:40]!r} ({size:,})" for label, size in sizes.most_common(_CLASSES_SHOWN))
     if len(sizes) > _CLASSES_SHOWN:
         return f"{len(sizes):,} classes, the smallest of size {min(sizes.values()):,}. The largest: {shown}."
-    return f"{len(sizes)} {'class' if len(sizes) == 1 else 'classes'}: {shown}."
+    return f"{counted(len(sizes), 'class')}: {shown}."
