@@ -15,6 +15,7 @@ from bench.readers.tables import RawTable, mean_words, repeats
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\x1f"  # a separator that does not occur
+_ID = re.compile(r"\S*\d\S*")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*$', re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ def read_delimited(text: str, source: str, expected: Expected, note: Note) -> Ra
         note(f"The quotes in {source} do not enclose cells, so they were read as part of the text.")
     else:
         grid = _parse(lines, separator, source)
-        if starts := [line for line, row in grid.items() if _swallows_rows(row, line, lines, separator)]:
+        if starts := _swallowing_lines(grid, lines, separator):
             note(
                 f"In {source}, a quoted cell runs over lines that look like rows, and they were read as one: "
                 f"{places('line', starts)}. If the quote is a slip, remove it."
@@ -54,16 +55,26 @@ def shows_header(text: str, expected: Expected) -> bool:
     return False
 
 
-def _swallows_rows(row: Row, line: int, lines: Sequence[str], separator: str) -> bool:
-    """Whether most lines of a row have a whole row's separators, as they do between two stray quotes."""
-    breaks = sum(cell.count("\n") for cell in row)
-    if breaks == 0 or len(row) == 1:  # in one column, any line would look like a row
-        return False
-    # In prose, a space or the line's end follows a comma.
-    between_cells = re.compile(re.escape(separator) + (r"(?=\S)" if len(row) == 2 else "(?! )"))
-    spanned = [each for each in lines[line - 1 : line + breaks] if each.strip()]
-    whole = sum(len(between_cells.findall(each)) >= len(row) - 1 for each in spanned)
-    return whole > 1 and 2 * whole > len(spanned)
+def _swallowing_lines(grid: dict[int, Row], lines: Sequence[str], separator: str) -> list[int]:
+    """The rows most of whose lines look like whole rows, as they do between two stray quotes."""
+    has_ids = len(grid) > 1 and all(_ID.fullmatch(row[0]) for row in islice(grid.values(), 1, None))
+
+    def looks_whole(line: str, width: int) -> bool:
+        if has_ids and not _ID.fullmatch(line.partition(separator)[0].strip()):
+            return False
+        # In prose, a space or the line's end follows a comma.
+        between_cells = re.escape(separator) + (r"(?=\S)" if width == 2 else "(?! )")
+        return len(re.findall(between_cells, line)) >= width - 1
+
+    def swallows(start: int, row: Row) -> bool:
+        breaks = sum(cell.count("\n") for cell in row)
+        if breaks == 0 or len(row) == 1:  # in one column, any line would look like a row
+            return False
+        spanned = [each for each in lines[start - 1 : start + breaks] if each.strip()]
+        whole = sum(looks_whole(each, len(row)) for each in spanned)
+        return whole > 1 and 2 * whole > len(spanned)
+
+    return [start for start, row in grid.items() if swallows(start, row)]
 
 
 def _is_punctuation(separator: str, lines: Sequence[str], expected: Expected) -> bool:
@@ -75,7 +86,7 @@ def _is_punctuation(separator: str, lines: Sequence[str], expected: Expected) ->
     if not rows or (any(map(expected, rows[0])) and all(mean_words([cell]) < 4 for cell in rows[0])):
         return False
     for column in zip(*rows, strict=False):
-        is_ids = all(re.fullmatch(r"\S*\d\S*", cell) for cell in column[1:] or column)
+        is_ids = all(_ID.fullmatch(cell) for cell in column[1:] or column)
         if is_ids or repeats(column):
             return False
     return True

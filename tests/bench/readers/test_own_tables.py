@@ -307,6 +307,14 @@ def test_stray_quotes_that_swallow_rows_are_reported(rows, separator, read):
     assert "look like rows, and they were read as one: line 3." in note
 
 
+@pytest.mark.parametrize(
+    "mail", ["Hi,\nI paid 1,200 twice", "To: a@x.org,b@x.org\nCc: c@x.org,d@x.org", "Hi,\n<p>Close it,</p>"]
+)
+def test_a_mail_with_tight_commas_is_not_rows_where_rows_begin_with_ids(mail, read):
+    rows = [["id", "text"], ["T-1", "The printer is out of paper."], ["T-2", mail]]
+    assert read(rows, labelled=False).notes == ()
+
+
 def test_a_letter_in_a_cell_is_not_rows(read):
     assert read([["text", "label"], ["Hello,\nyes, it broke, again.\nThanks,\nAnn", "a"]]).notes == ()
 
