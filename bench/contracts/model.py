@@ -84,7 +84,6 @@ class Declarations(TypedDict, total=False):
     on_request: bool
     setup: Callable[[], object]
     description: str
-    recipe: Callable[[Mapping[str, Any], str, str], Recipe]
     features: str
     accepts: Collection[VectorKind]
     finds_count: bool

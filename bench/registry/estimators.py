@@ -2,6 +2,7 @@
 
 import inspect
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ def wrap(estimator: type, name: str) -> Model:
         labels[filled] = found
         return labels
 
-    return clusterer(
+    registered = clusterer(
         name,
         title=estimator.__name__,
         estimator=estimator,
@@ -41,8 +42,11 @@ def wrap(estimator: type, name: str) -> Model:
         uses=["vectors"],
         accepts=["sparse"] if _needs_counts(estimator) else ["sparse", "dense"],
         finds_count=not count and hasattr(estimator, "fit_predict"),
-        recipe=lambda given, start, dense: Recipe(given, features=given.get("weighting", DEFAULT_FEATURES)),
     )(cluster)
+    return replace(
+        registered,
+        recipe=lambda given, start, dense: Recipe(given, features=given.get("weighting", DEFAULT_FEATURES)),
+    )
 
 
 def _needs_counts(estimator: type) -> bool:

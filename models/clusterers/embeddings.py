@@ -1,6 +1,8 @@
 """Sentence embeddings and k-means: the modern reference. It runs on ONNX Runtime, without PyTorch."""
 
 import os
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,7 @@ def _recipe(given: Settings, start: str, dense: str) -> Recipe:
     return Recipe({**given, "revision": revision}, description, features="embeddings")
 
 
+@partial(replace, recipe=_recipe)
 @clusterer(
     "embeddings",
     space=spaces.RESTARTS | {"max_tokens": [128, 256, 512]},
@@ -43,7 +46,6 @@ def _recipe(given: Settings, start: str, dense: str) -> Recipe:
     citation="Reimers and Gurevych, EMNLP 2019",
     requires=EXTRA,
     on_request=True,
-    recipe=_recipe,
 )
 def cluster(
     problem: Problem,
