@@ -117,7 +117,7 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     is_escaped = encoding is not None and content.isascii() and b"\x1b" in content  # as ISO-2022 is
     is_plain = _is_utf8(content) and not is_escaped
     used = "utf-8" if is_plain else encoding or _detect(content)
-    is_guess = encoding is None and not used.startswith("utf")
+    is_guess = encoding is None and not used.startswith("utf") and not content.isascii()
     title = used.replace("cp125", "Windows-125")
     start = content[:16384].decode(used, "replace").rstrip("\0\x1a")[:4096]
     if start.startswith("%PDF-") or len(_CONTROLS.findall(start)) > 2 + len(start) / 50:

@@ -57,7 +57,7 @@ def shows_header(text: str, expected: Expected) -> bool:
 
 def _swallowing_lines(grid: dict[int, Row], lines: Sequence[str], separator: str) -> list[int]:
     """The rows most of whose lines look like whole rows, as they do between two stray quotes."""
-    has_ids = len(grid) > 1 and all(_ID.fullmatch(row[0]) for row in islice(grid.values(), 1, None))
+    has_ids = 2 * sum(bool(_ID.fullmatch(row[0])) for row in grid.values()) > len(grid)
 
     def looks_whole(line: str, width: int) -> bool:
         if has_ids and not _ID.fullmatch(line.partition(separator)[0].strip()):

@@ -114,3 +114,8 @@ def test_missing_and_oversized_files_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_BYTES", 4)
     with pytest.raises(InputError, match="holds 5 bytes and the limit is 4"):
         read_bytes(tmp_path / "x.csv")
+
+
+def test_plain_letters_with_a_zero_byte_need_no_guess():
+    rows = "1,The printer has no paper\n" * 20
+    assert decode(f"{rows}2,padded\0\n".encode(), "x") == (f"{rows}2,padded\n", None)

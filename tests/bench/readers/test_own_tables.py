@@ -313,6 +313,8 @@ def test_stray_quotes_that_swallow_rows_are_reported(rows, separator, read):
 def test_a_mail_with_tight_commas_is_not_rows_where_rows_begin_with_ids(mail, read):
     rows = [["id", "text"], ["T-1", "The printer is out of paper."], ["T-2", mail]]
     assert read(rows, labelled=False).notes == ()
+    titled = [["Open tickets"], *rows, ["T-3", "My password expired."]]
+    assert not any("quoted cell" in note for note in read(titled, labelled=False).notes)
 
 
 def test_a_letter_in_a_cell_is_not_rows(read):
