@@ -15,7 +15,7 @@ from bench.readers.tables import RawTable, mean_words, repeats
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\x1f"  # a separator that does not occur
-_ID = re.compile(r"\S*\d\S*")
+_ID = re.compile(r"[^\s\d]*\d\S*")  # one word with a digit; only the first can match \d, so time is linear
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*$', re.IGNORECASE)
 
 
