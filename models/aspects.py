@@ -31,8 +31,8 @@ def aspects(problem: Problem, context: float = 0.2, max_correlation: float = 0.2
         raise Skip("needs embeddings of the sentences")
     by_document = Hybrid(problem.n_clusters, random_state=problem.seed)
     documents = by_document.fit(problem.X, vectors=embeddings_of(problem)).labels_
-    vectors = without_subjects(sentences.vectors, sentences.document, documents, max_correlation)
-    vectors = with_context(unit_rows(vectors), sentences.document, context)
+    vectors = unit_rows(without_subjects(sentences.vectors, sentences.document, documents, max_correlation))
+    vectors = with_context(vectors, sentences.document, context)
     by_sentence = Hybrid(min(problem.n_topics, len(sentences)), random_state=problem.seed)
     return with_relation(problem, documents, by_sentence.fit(sentences.counts, vectors=vectors).labels_)
 
@@ -50,7 +50,8 @@ def without_subjects(vectors: Dense, document: Labels, clusters: Labels, max_cor
     others /= np.maximum(np.bincount(document)[document] - 1, 1)[:, None]
     shared, axes = np.linalg.eigh(own.T @ others)
     subjects = between @ axes[:, shared > max_correlation * np.square(own @ axes).sum(axis=0)]
-    return np.asarray(vectors - vectors @ subjects @ subjects.T)
+    vectors -= vectors @ subjects @ subjects.T
+    return vectors
 
 
 def with_context(vectors: Dense, document: Labels, weight: float) -> Dense:

@@ -56,7 +56,10 @@ def report(
     if out is None or out.resolve() in [place.resolve() for place in folders]:
         raise InputError("Merged runs go in a folder of their own: give --out DIR.")
     runs.require_room(out, folders, options.force)
-    named = {str(place): _opened(place, out, options.margin) for place in (first, *others)}
+    named = {
+        str(place): _moved(views.with_margin(runs.load(place), options.margin), place, out)
+        for place in (first, *others)
+    }
     if options.against:  # then it does not matter which model each run had chosen
         named = {
             name: Whole(views.with_tasks(run, chosen_against=None), files)
@@ -76,7 +79,7 @@ def repeat(folder: Path, given: Mapping[str, Any], progress: Console, screen: Co
     if out.resolve() == folder.resolve():
         raise InputError("The repeat would replace the run that it is compared with. Give another --out.")
     runs.require_room(out, [], force := bool(given["force"]))
-    earlier, files = _opened(folder, out, None)
+    earlier, files = _moved(stored := runs.load(folder), folder, out)
     if not earlier.manifest.can_be_repeated:
         raise InputError(
             f"The run in {folder} cannot be repeated from its folder: it had data or models in memory, or is "
@@ -88,7 +91,7 @@ def repeat(folder: Path, given: Mapping[str, Any], progress: Console, screen: Co
     if not own.manifest.tasks:
         raise InputError(f"The run in {folder} has only published results, so there is nothing to fit again.")
     named, consent = {}, _consent(folder, files, is_given=bool(given["trust"]))
-    for number, invocation in enumerate(runs.load(folder).manifest.invocations, start=1):
+    for number, invocation in enumerate(stored.manifest.invocations, start=1):
         progress.print(f"Repeating: {invocation.command}")
         if benchmark := _benchmark(invocation, folder, own.manifest, given, consent, progress):
             named[f"part {number}"] = Whole(*benchmark.run())
@@ -127,9 +130,8 @@ def _consent(folder: Path, files: Mapping[str, bytes], *, is_given: bool) -> Cal
     return ask
 
 
-def _opened(folder: Path, out: Path, margin: float | None) -> Whole:
-    """The stored run, with the paths to users' files made relative to ``out``."""
-    stored = views.with_margin(runs.load(folder), margin)
+def _moved(stored: runs.StoredRun, folder: Path, out: Path) -> Whole:
+    """With its other files, and the paths to users' files made relative to ``out``."""
     invocations = [
         invocation.model_copy(
             update={"data": {typed: path_from(out, folder / path) for typed, path in invocation.data.items()}}

@@ -28,7 +28,7 @@ def read_outputs(
             if len(named) > 1:
                 raise InputError(f"{path} has several outputs for {corpus}: {first_few(named)}. Keep one.")
             if named or is_only:
-                found[pipeline.name, seed] = scorer.read(named[0] if named else path, column, note)
+                found[pipeline.name, seed] = scorer.read(named[0] if named else path, column or None, note)
     return found
 
 

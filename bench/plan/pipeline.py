@@ -11,6 +11,7 @@ from bench.contracts import InputError, Model, TaskName
 from bench.contracts.model import DEFAULT_FEATURES, OWN
 from bench.contracts.problem import models_for
 from bench.features.features import Features
+from bench.readers.parts import path_and_part
 from bench.registry.source import Source
 from bench.store.encoding import as_json
 from bench.store.keys import ORACLE, RunKey
@@ -31,7 +32,7 @@ class Pipeline(PipelineInfo):
     vectors: InstanceOf[Features] | None = None  # what the model itself gets as `problem.vectors`
     first: "Pipeline | None" = None  # the clusterer that gives it its start
     # Labels or summaries that were made elsewhere: a path, and perhaps a column, for each seed.
-    outputs: Sequence[tuple[Path, str | None]] = ()
+    outputs: Sequence[tuple[Path, str]] = ()
 
     # For --grid and --tune. Each variant has its `setting`; the first trial is the untuned twin.
     vary: Callable[[Mapping[str, Any]], "Pipeline"] | None = None
@@ -108,7 +109,7 @@ def pipeline_id(model: str, start: str = OWN, features: str = "", usual_start: s
 
 
 def made_elsewhere(task: TaskName, name: str, paths: Sequence[Path]) -> Pipeline:
-    outputs = [*map(_path_and_column, paths)]
+    outputs = [*map(path_and_part, paths)]
     return Pipeline(
         name=name,
         title=name,
@@ -122,14 +123,6 @@ def made_elsewhere(task: TaskName, name: str, paths: Sequence[Path]) -> Pipeline
         registered=Model(name=name, task=models_for(task), function=lambda: None),
         outputs=outputs,
     )
-
-
-def _path_and_column(path: Path) -> tuple[Path, str | None]:
-    """``PATH#COLUMN`` names a column, unless a file is called just that."""
-    text = str(path)
-    cuts = [] if path.expanduser().exists() else [at for at, character in enumerate(text) if character == "#"]
-    cut = next((at for at in cuts if Path(text[:at]).expanduser().is_file()), None)
-    return (Path(text[:cut]), text[cut + 1 :]) if cut else (path, None)
 
 
 def distinct(pipelines: Sequence[Pipeline]) -> list[Pipeline]:

@@ -1,4 +1,4 @@
-"""``PATH#PART``: a data set's split, one of MTEB's rows, or a workbook's sheet."""
+"""``PATH#PART``: a data set's split, one of MTEB's rows, a workbook's sheet or a column of predictions."""
 
 import os
 import re

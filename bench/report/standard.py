@@ -39,7 +39,7 @@ def standard_table(standings: Standings, datasets: Sequence[str]) -> Table:
         for at, (cell, deviation) in enumerate(zip(cells, deviations.reindex(models + beside), strict=True)):
             if cell.value is not None:
                 mark = cell.text[0] if cell.text[0] in captions.MARKS.values() else ""
-                spread = "" if isnan(deviation) or at >= len(models) else f" ±{scale * deviation:.{digits}f}"
+                spread = "" if isnan(deviation) else f" ±{scale * deviation:.{digits}f}"
                 cells[at] = replace(cell, text=f"{mark}{scale * cell.value:z.{digits}f}{spread}")
         corpus, title = (
             standings.corpus_title(name, with_metric=False),

@@ -33,6 +33,15 @@ class _Work:
     outcome: Outcome | None
     positions: list[int] = field(default_factory=list)
 
+    @property
+    def needs_texts(self) -> bool:
+        """A plug-in might read them without saying so. For the others, the worker is spared a copy."""
+        return "texts" in self.run.pipeline.registered.uses or not self.run.pipeline.is_built_in
+
+    @property
+    def problem_key(self) -> str:
+        return self.view.key + " with texts" * self.needs_texts
+
 
 class Fitter(ExitStack):
     """Its workers are started when they are first needed, and end with it."""
@@ -86,7 +95,8 @@ class Fitter(ExitStack):
         pipeline = work.run.pipeline
         assert pipeline.code
         self._inputs.models.setdefault(_name(work.run), (pipeline.code, pipeline.passed))
-        self._inputs.problems.setdefault(work.view.key, work.view.problem)
+        problem = work.view.problem if work.needs_texts else replace(work.view.problem, texts=None)
+        self._inputs.problems.setdefault(work.problem_key, problem)
 
     def _fitted(
         self, round_: list[_Work], started: Callable[[Run], object]
@@ -146,7 +156,7 @@ def _job(work: _Work) -> Job:
         fields |= {"start": first, "other_starts": tuple(others)}
         if run.pipeline.of_sentences:
             of_sentences = {"start": _from_zero(start.sentence_labels, run.n_topics), "other_starts": ()}
-    return Job(_name(run), work.view.key, fields, of_sentences)
+    return Job(_name(run), work.problem_key, fields, of_sentences)
 
 
 def _from_zero(labels: Any, n_clusters: int) -> Any:

@@ -86,8 +86,7 @@ class Estimate:
         variance = float(self.replicates.var(ddof=1))
         lasting, n = variance, len(self.by_seed)
         if n > 1:  # what two different seeds have in common is due to the documents
-            centred = self.resampled - self.resampled.mean(axis=1, keepdims=True)
-            products = centred @ centred.T / (centred.shape[1] - 1)
+            products = np.cov(self.resampled)
             lasting = min(max((products.sum() - products.trace()) / (n * (n - 1)), 0), variance)
         from_seeds, freedom = variance_of_mean(self.by_seed), max(self.n_documents - 1, 1)
         return Spread(self.mean, self.by_seed, variance, lasting, from_seeds, freedom)

@@ -100,7 +100,7 @@ class Worker:
             self._keeper.wait()
             self._requests.put(None)  # ends the thread that sends
             shutil.rmtree(self._scratch, ignore_errors=True)
-            self.alive = False
+            self.alive, self._problem = False, None
 
     def _run(self, job: Job) -> Outcome:
         timeout = self._inputs.timeout

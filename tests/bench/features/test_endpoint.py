@@ -148,7 +148,15 @@ def test_a_restricted_corpus_is_sent_only_on_request(cli, server, plugin, ticket
         f"--plugin {name} --datasets secret --models km,plsa+graph@openai:small --seeds 1 --show-restricted"
     )
     assert ("without --send-restricted" in cli(line).words, server.statuses) == (True, [])
-    assert (cli(f"{line} --send-restricted").status, len(server.texts)) == (0, 36)
+    assert (cli(f"{line} --send-restricted --out run").status, len(server.texts)) == (0, 36)
+    assert ("without --send-restricted" in cli("repeat run --trust").words, len(server.texts)) == (True, 36)
+    assert (cli("repeat run --trust --send-restricted").status, len(server.texts)) == (0, 72)
+
+
+def test_an_address_that_is_none_is_refused_and_not_shown(cli, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://me:password@127.0.0.1:port/v1")
+    words = cli(RUN).words
+    assert ("OPENAI_BASE_URL is not a valid address" in words, "password" in words) == (True, False)
 
 
 def test_saved_clusters_place_new_texts_through_the_server(server, folder, tickets):
