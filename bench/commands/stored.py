@@ -150,7 +150,7 @@ def _as_asked(stored: runs.StoredRun, options: ReportOptions) -> runs.StoredRun:
             ("corpus", options.datasets, {name for about in tasks for name in about.datasets}),
         ]:
             if strange := set(asked or ()) - known:
-                raise unknown(f"{kind} of the stored run", min(strange), known)
+                raise unknown(f"stored {kind}", min(strange), known)
         stored = views.narrowed(
             stored, lambda _task, name, _: name in (options.models or [name]), options.datasets
         )

@@ -18,7 +18,10 @@ FEWEST_ROWS = 3
 
 def answer(standings: Standings) -> Verdict:
     """With a sentence on each experiment that the user asked for."""
-    asked = [*starts.summary(standings.main), *grid.summary(standings)]
+    has_starts = any(
+        model.is_given_start and not model.published for model in standings.about.models.values()
+    )
+    asked = [*(starts.summary(standings.main) if has_starts else ()), *grid.summary(standings)]
     asked += [*tuning.summary(standings), *sizes.summary(standings)]
     return Verdict(verdict.verdict(standings), [*verdict.remarks(standings), *asked])
 
@@ -59,7 +62,7 @@ def _top(standings: Standings, table: Table, n_rows: int) -> Iterator[Block]:
     own.sort(key=lambda at: table.pipelines[at] != standings.about.against)
     kept = [*rows[:n_rows], *(rows[at] for at in sorted(own[: n_rows - FEWEST_ROWS + 1]))]
     where = standings.corpus_title(datasets[0]) if len(datasets) == 1 else corpora(len(datasets))
-    cut = f" ({len(kept)} here, all in the report)" if len(kept) < len(rows) else ""
+    cut = f" ({len(kept)} rows shown; the report has all)" if len(kept) < len(rows) else ""
     yield Heading(f"{standings.name.capitalize()}: {counted(len(rows), 'model')} on {where}{cut}")
     yield replace(table, rows=kept)
 

@@ -54,19 +54,16 @@ def is_baseline(path: Path) -> bool:
     return False
 
 
-def save_baseline(path: Path, tasks: list[Standings], tolerance: float, *, allows_noise: bool) -> list[str]:
-    """Leave out the scores that random labels would pass, and return the models that then have none."""
-    baseline, unguarded = baseline_of(tasks, tolerance, allows_noise=allows_noise), []
+def save_baseline(path: Path, tasks: list[Standings], tolerance: float, *, allows_noise: bool) -> Baseline:
+    """It leaves out the scores that random labels would pass."""
+    baseline = baseline_of(tasks, tolerance, allows_noise=allows_noise)
     for task in tasks:
-        corpora = baseline.tasks[task.task]
-        for name, corpus in corpora.items():
+        for name, corpus in baseline.tasks[task.task].items():
             for model in at_chance(corpus, chance(task, name), tolerance):
                 del corpus.scores[model]
                 corpus.noise.pop(model, None)
-        guarded = {model for corpus in corpora.values() for model in corpus.scores}
-        unguarded += [model for model in task.about.models if model not in guarded]
     write_files({path: json_bytes(_with_scores(baseline, path).model_dump())})
-    return unguarded
+    return baseline
 
 
 def at_chance(corpus: CorpusScores, level: float, tolerance: float) -> list[str]:

@@ -10,7 +10,10 @@ from bench.analysis.standings import Standings
 from bench.gate.baseline import Baseline, rounded_scores
 
 FAILING = ("fell", "failed", "skipped", "missing", "not a number")
-COLUMNS = ["task", "dataset", "model", "baseline", "score", "change", "baseline_rank", "rank", "verdict"]
+COLUMNS = [
+    *("task", "dataset", "model", "baseline", "score", "change"),
+    *("baseline_rank", "rank", "verdict", "allowed"),
+]
 
 
 def changes(
@@ -32,6 +35,7 @@ def changes(
             for model in dict.fromkeys([*before, *after]):
                 old, new = before.get(model, nan), after.get(model, nan)
                 change = round(new - old, 4)
+                limit = tolerance + allows_noise * then[key].noise.get(model, 0) if model in before else nan
                 if model not in after:
                     verdict = absent.get(model, "missing")
                 elif model not in before:
@@ -39,10 +43,10 @@ def changes(
                 elif not isfinite(change):
                     verdict = "not a number"
                 else:
-                    gain, limit = sign * change, tolerance + allows_noise * then[key].noise.get(model, 0)
+                    gain = sign * change
                     verdict = "fell" if gain < -limit else "improved" if gain > limit else "held"
                 ranks = _rank(before, model, sign), _rank(after, model, sign)
-                yield *key, model, old, new, change, *ranks, verdict
+                yield *key, model, old, new, change, *ranks, verdict, limit
 
     return pd.DataFrame(rows(), columns=COLUMNS)
 

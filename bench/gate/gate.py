@@ -17,7 +17,7 @@ from bench.gate.baseline import (
 )
 from bench.gate.changes import changes, failing
 from bench.gate.matching import RENEW, matched
-from bench.gate.sensitivity import chance
+from bench.gate.sensitivity import allowance, chance
 from bench.plan.options import Options
 from bench.plan.plan import Plan
 from bench.store.manifest import Manifest
@@ -89,10 +89,14 @@ class Gate:
             return []
         if has_failed:  # a model that failed would go unguarded from then on
             return [f"Because of the failures, did not write {self._target}"]
+        saved = save_baseline(self._target, tasks, self.tolerance, allows_noise=self._allows_noise)
+        corpora = [(task, corpus) for task, named in saved.tasks.items() for corpus in named.values()]
+        guarded = {(task, model) for task, corpus in corpora for model in corpus.scores}
         remark = f"Wrote {self._target}"
-        if unguarded := save_baseline(self._target, tasks, self.tolerance, allows_noise=self._allows_noise):
+        if unguarded := [m for task in tasks for m in task.about.models if (task.task, m) not in guarded]:
             remark += ". It does not guard these, which were skipped or no better than chance: "
-        return [remark + ", ".join(unguarded)]
+        limits = (self.tolerance + noise for _, corpus in corpora for noise in corpus.noise.values())
+        return [allowance(limits, self.tolerance)] * (not self._baseline) + [remark + ", ".join(unguarded)]
 
 
 def _only_at_chance(baseline: Baseline, task: Standings) -> list[str]:

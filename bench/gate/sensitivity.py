@@ -1,5 +1,6 @@
 """What a baseline's scores can show: how far the seeds move them, and whether they are above chance."""
 
+from collections.abc import Iterable
 from math import sqrt
 from statistics import fmean
 
@@ -30,6 +31,16 @@ def seed_noise(standings: Standings) -> dict[str, dict[str, float]]:
             if amount := round(STANDARD_ERRORS * sqrt(max(variance, fmean(by_corpus.values()))), 4):
                 noise[name][model] = amount
     return noise
+
+
+def allowance(limits: Iterable[float], tolerance: float) -> str:
+    """In words, since a model that varies between seeds may fall far more than the tolerance."""
+    if (most := max(limits, default=tolerance)) <= tolerance:
+        return f"A score may fall by {tolerance:g}."
+    return (
+        f"A score may fall by up to {most:.3f}: {tolerance:g}, plus what other seeds could change. "
+        "To narrow that, save the baseline with more --seeds, or give an exact --tolerance."
+    )
 
 
 def chance(standings: Standings, corpus: str) -> float:

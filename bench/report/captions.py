@@ -9,7 +9,7 @@ from bench.stats.decisions import EQUIVALENT, UNDECIDED
 from bench.store.manifest import TaskInfo
 from bench.wording import corpora, counted, listed
 
-MARKS = {EQUIVALENT: "†", UNDECIDED: "?"}
+MARKS = {EQUIVALENT: "†", UNDECIDED: "‡"}
 NEW_TEST = (
     "Decisions for new corpora take each corpus as one observation. A t test and a sign test must both "
     "reject, at 1% with Holm's correction."
@@ -22,19 +22,18 @@ def basis(standings: Standings, datasets: Sequence[str], seeds: int | None = Non
     abouts = [standings.about.datasets[name] for name in datasets]
     unit = "topic" if abouts[0].topics else "document"
     sizes = [about.topics or about.documents for about in abouts]
-    if len(datasets) <= MOST_NAMED:
-        where = listed(
-            [
-                f"{standings.corpus_name(name)} ({'a sample of ' if about.is_sample else ''}"
-                f"{counted(size, unit)})"
-                for name, about, size in zip(datasets, abouts, sizes, strict=True)
-            ]
-        )
-    else:
-        where = f"{corpora(len(datasets))} of {_range(sizes, unit)}"
-        if samples := sum(about.is_sample for about in abouts):
-            where += f", {samples} of them sampled"
-    return f"{where}, with {_range([seeds or about.seeds for about in abouts], 'seed')}"
+    draws = [seeds or about.seeds for about in abouts]
+    if len(datasets) > MOST_NAMED:
+        samples = sum(about.is_sample for about in abouts)
+        sampled = f", {samples} of them sampled" if samples else ""
+        return f"{corpora(len(datasets))} of {_range(sizes, unit)}{sampled}, with {_range(draws, 'seed')}"
+    differ = len(set(draws)) > 1
+    where = [
+        f"{standings.corpus_name(name)} ({'a sample of ' * about.is_sample}{counted(size, unit)}"
+        + (f", {counted(count, 'seed')})" if differ else ")")
+        for name, about, size, count in zip(datasets, abouts, sizes, draws, strict=True)
+    ]
+    return listed(where) + ("" if differ else f", with {counted(draws[0], 'seed')}")
 
 
 def whose_runs(about: TaskInfo) -> str:
@@ -74,10 +73,12 @@ def decided_by(standings: Standings) -> str:
 
 
 def marks_meaning(standings: Standings, scale: float = 1) -> str:
+    margin = f"{scale * standings.about.equivalent_within:g}"
+    if scale == 100:
+        margin += " point" if margin == "1" else " points"
     return (
-        f"Among the models that ran, {MARKS[EQUIVALENT]} marks the best and those within "
-        f"{scale * standings.about.equivalent_within:g} of it, and {MARKS[UNDECIDED]} those whose gap may be "
-        "chance."
+        f"Among the models that ran, {MARKS[EQUIVALENT]} marks the best and those within {margin} of it, and "
+        f"{MARKS[UNDECIDED]} those whose gap may be chance."
     )
 
 

@@ -27,7 +27,7 @@ def images(figures: Iterable[Figure], cache: Cache) -> dict[str, bytes]:
         drawing = figure.chart, room(figure, PAGE), room(figure, COLUMN)
         content = repr(drawing)
         # How other scripts are drawn depends on the fonts that are installed. Our own signs are in ours.
-        key = digest(painter, content) if re.sub("[−–†±]", "", content).isascii() else None
+        key = digest(painter, content) if re.sub("[−–†‡±]", "", content).isascii() else None
         png, page, column = cache.remember(key, partial(_render, *drawing))
         files[figure.file(".png")] = png
         for width, path, pdf in (

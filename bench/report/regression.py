@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pandas as pd
 
 from bench.gate.changes import FAILING, failing
+from bench.gate.sensitivity import allowance
 from bench.report.blocks import Block, Cell, Heading, Paragraph, Table, number, printable
 from bench.report.markdown import markdown
 
@@ -16,7 +17,7 @@ def blocks(changes: pd.DataFrame, tolerance: float) -> Iterator[Block]:
     bad = failing(changes)
     yield Heading(f"Regression gate: {'failed' if len(bad) else 'passed'}")
     counts = ", ".join(f"{count} {verdict}" for verdict, count in changes["verdict"].value_counts().items())
-    yield Paragraph(f"With a tolerance of {tolerance:g}: {counts}.")
+    yield Paragraph(f"{counts}. {allowance(changes['allowed'].dropna(), tolerance)}")
     others = changes.drop(bad.index)
     moved = pd.concat([bad, others[(others["change"] != 0) | (others["rank"] != others["baseline_rank"])]])
     rows = [
@@ -24,13 +25,14 @@ def blocks(changes: pd.DataFrame, tolerance: float) -> Iterator[Block]:
             *(Cell(row[name]) for name in ("dataset", "model")),
             *(number(row[name], ".4f") for name in ("baseline", "score")),
             number(row["change"], "+.4f"),
+            number(row["allowed"], ".4f"),
             Cell(" → ".join(number(row[name], ".0f").text for name in ("baseline_rank", "rank"))),
             Cell(row["verdict"], bold=row["verdict"] in FAILING),
         ]
         for row in moved.to_dict("records")
     ]
     if rows:
-        yield Table(["Corpus", "Model", "Baseline", "Now", "Change", "Rank", "Verdict"], rows)
+        yield Table(["Corpus", "Model", "Baseline", "Now", "Change", "Allowed", "Rank", "Verdict"], rows)
 
 
 def files(changes: pd.DataFrame, tolerance: float) -> dict[str, bytes]:

@@ -24,6 +24,7 @@ _SYMBOLS = {
     "`": r"\`{}",
     '"': r"\texttt{\char34}",
     "†": r"$\dagger$",  # as a superscript it would be under 7 pt
+    "‡": r"$\ddagger$",
     "≥": r"$\geq$",
     "≤": r"$\leq$",
     "≈": r"$\approx$",

@@ -45,10 +45,7 @@ def remarks(everything: Standings) -> Iterator[str]:
         yield from _by_language(standings, ranking)
         yield from _chosen(standings, ranking)
         yield from _not_ranked(everything, ranking)
-        if lacking := [name for name in ranking.left_out if not standings.about.datasets[name].aside]:
-            is_incomplete = {ranking.left_out[name] for name in lacking} == {INCOMPLETE}
-            why = "since some models have no result there" if is_incomplete else "for reasons in the report"
-            yield f"Not in the means, {why}: {few(lacking)}."
+        yield from _not_averaged(standings, ranking)
         yield from _published(standings)
         if ranking.measure in label_free.METRICS:
             yield f"{ranking.metric.title} uses no labels, and is only a rough guide. Read the clusters too."
@@ -143,7 +140,8 @@ def _failures(standings: Standings) -> Iterator[str]:
     failed = standings.every_row[standings.every_row["status"].isin(FAILURES)]
     if len(failed):
         models, reason = list(failed["model"].unique()), shorten(failed["reason"].iloc[0], LONGEST_REASON)
-        yield f"{counted(len(failed), 'run')} failed, of {_names(standings, models)}. The first: {reason}"
+        who, where = _names(standings, models), few(list(failed["dataset"].unique()))
+        yield f"{counted(len(failed), 'run')} failed, of {who}, on {where}. The first: {reason}"
 
 
 def _by_language(standings: Standings, ranking: Ranking) -> Iterator[str]:
@@ -190,6 +188,17 @@ def _not_ranked(standings: Standings, ranking: Ranking) -> Iterator[str]:
         reasons = rows.loc[rows["model"].isin(others) & (rows["status"] == "skipped"), "reason"]
         why = f" Skipped: {shorten(reasons.iloc[0], LONGEST_REASON)}" if len(reasons) else ""
         yield f"No result on these corpora: {_names(standings, others)}.{why}"
+
+
+def _not_averaged(standings: Standings, ranking: Ranking) -> Iterator[str]:
+    if not (names := [name for name in ranking.left_out if not standings.about.datasets[name].aside]):
+        return
+    incomplete = [standings.corpora[name] for name in names if ranking.left_out[name] == INCOMPLETE]
+    lacking = [model for model in ranking.models if any(model not in c.means.index for c in incomplete)]
+    why = "the report says why"
+    if lacking and len(incomplete) == len(names):
+        why = f"results of {_names(standings, lacking)} are missing there"
+    yield f"The means leave out {corpora(len(names))}: {few(names)}; {why}."
 
 
 def _published(standings: Standings) -> Iterator[str]:

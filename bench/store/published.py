@@ -21,8 +21,9 @@ def names() -> list[str]:
 
 
 def packed(run: StoredRun) -> bytes:
-    """Top words and summaries are a corpus's text, and stay behind."""
-    run = replace(run, examples=Examples()).with_manifest(invocations=[])
+    """Top words and summaries are a corpus's text, and stay behind. So do this machine's times and memory."""
+    results = run.results.assign(seconds=nan, peak_mb=nan, cached=False)
+    run = replace(run, results=results, examples=Examples()).with_manifest(invocations=[])
     files = runs.tables_of(run)
     files["manifest.json"] = json_bytes({"format": FORMAT, **run.manifest.plain(), "files": sorted(files)})
     with ZipFile(content := BytesIO(), "w") as archive:
@@ -32,7 +33,7 @@ def packed(run: StoredRun) -> bytes:
 
 
 def load(name: str) -> StoredRun:
-    """Its rows are marked with their release. Their times and memory are another machine's, so are blank."""
+    """Its rows are marked with their release."""
     with TemporaryDirectory() as folder, ZipFile(FOLDER / f"{name}.zip") as archive:
         archive.extractall(folder)
         run = runs.load(Path(folder))
@@ -40,5 +41,5 @@ def load(name: str) -> StoredRun:
     for task, about in run.manifest.tasks.items():
         models = {name: pipeline.model_copy(update=mark) for name, pipeline in about.models.items()}
         tasks[task] = about.model_copy(update={"models": models})
-    results = run.results.assign(seconds=nan, peak_mb=nan, cached=False, **mark)
+    results = run.results.assign(**mark)
     return replace(run, results=results).with_manifest(tasks=tasks, columns=run.manifest.columns | PUBLISHED)

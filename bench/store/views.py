@@ -21,7 +21,7 @@ def narrowed(
     keeps: Callable[[TaskName, str, PipelineInfo], bool],
     corpora: Collection[str] | None = None,
 ) -> StoredRun:
-    """With only some pipelines and their untuned twins, on these corpora or on all.
+    """With only some pipelines and their untuned twins, on these corpora in their order, or on all.
 
     ``keeps`` is given a task, an id and its pipeline.
     """
@@ -29,7 +29,8 @@ def narrowed(
     for task, about in run.manifest.tasks.items():
         names = {name for name, pipeline in about.models.items() if keeps(task, name, pipeline)}
         names |= {about.models[name].untuned for name in names}
-        wanted = about.datasets.keys() & (about.datasets if corpora is None else corpora)
+        order = [name for name in (about.datasets if corpora is None else corpora) if name in about.datasets]
+        wanted = set(order)
         if about.trials and wanted and wanted != about.datasets.keys():
             lacking = first_few(sorted(about.datasets.keys() - wanted))
             raise InputError(
@@ -39,7 +40,7 @@ def narrowed(
         is_wanted = rows["model"].isin([*names, ORACLE]) & rows["dataset"].isin(wanted)
         rows = rows[(rows["task"] != task) | is_wanted]
         if wanted:
-            tasks[task] = _only(about, names, wanted)
+            tasks[task] = _only(about, names, [name for name in order if name in wanted])
     labels = {}
     for name, table in run.labels.items():
         if columns := {key.column for key in RunKey.of(rows[rows["dataset"] == name])}:
@@ -76,7 +77,7 @@ def _only(about: TaskInfo, models: Collection[str], corpora: Collection[str]) ->
     used = {pipeline.features for pipeline in pipelines.values()}
     changes = {
         "models": pipelines,
-        "datasets": {name: corpus for name, corpus in about.datasets.items() if name in corpora},
+        "datasets": {name: about.datasets[name] for name in corpora},
         "features": {name: kind for name, kind in about.features.items() if name in used},
     }
     lost = {key: None for key in ("against", "chosen_against") if getattr(about, key) not in models}
@@ -99,9 +100,7 @@ def ranked_by(run: StoredRun, metric: str) -> StoredRun:
         for task, about in tasks.items()
     }
     if not (having := [task for task, names in known.items() if metric in names]):
-        raise unknown(
-            "metric of the stored run", metric, {name for names in known.values() for name in names}
-        )
+        raise unknown("stored metric", metric, {name for names in known.values() for name in names})
     for task in having:
         about, corpora = tasks[task], {}
         if about.trials and about.measure != metric:

@@ -16,7 +16,7 @@ from matplotlib.textpath import text_to_path
 from bench.report.blocks import code_points, printable
 
 FONT = "DejaVu Sans"  # comes with matplotlib
-LATIN = string.printable + "−–†±…"
+LATIN = string.printable + "−–†‡±…"
 SIZE, SMALL = 8.0, 7.0  # no text is smaller, so that it can be read in print
 
 

@@ -77,6 +77,13 @@ def test_a_named_or_changed_model_is_fitted_and_takes_the_published_ones_place(c
     assert (set(here["model"]), len(here)) == ({"lsa"}, 4)
 
 
+def test_only_an_experiment_of_ones_own_is_remarked_on(cli, folder, publish):
+    (folder / "suite.toml").write_text(SUITE.replace('"random"', '"km+graph"'))
+    assert "The graph start" in cli("--suite suite.toml --out field").words
+    publish()
+    assert "The graph start" not in cli(f"{RUN} --with-published --out run").words
+
+
 def test_without_a_model_of_ones_own_the_field_is_shown(cli):
     done = cli(
         "--suite suite.toml --with-published --datasets planted --metric ari --name km=Lloyd --out run"
@@ -97,7 +104,7 @@ def test_a_published_model_can_be_the_one_that_is_tested(cli):
         ("--seeds 3", "planted: the number of seeds is 3"),
         ("--datasets planted-skewed", "no published results on planted-skewed"),
         ("--data tickets.csv", "no published results on tickets"),
-        ("--metric silhouette", "Unknown metric of the stored run"),
+        ("--metric silhouette", "Unknown stored metric"),
     ],
 )
 def test_what_cannot_stand_beside_the_field_is_refused_before_any_fit(cli, plugin, options, message):

@@ -190,7 +190,7 @@ def test_a_written_summary_is_cut_and_scored_as_one_from_a_folder_of_outputs(cli
         (folder / f"theirs/one/{name}.txt").write_text(text)
     line = "--data one.jsonl --data two.jsonl --words 6 --plugin mine.py --models writer"
     line += " --outputs theirs=theirs --out out"
-    assert "some models have no result there: two" in cli(line).words
+    assert "leave out 1 corpus: two; results of theirs are missing there" in cli(line).words
     assert "has none for this corpus" in Path("out/leaderboard.md").read_text("utf-8")
     (folder / "theirs/two.jsonl").write_text(json.dumps({"id": "c", "summary": text}))
     assert cli(line).status == 0

@@ -43,7 +43,7 @@ def test_a_fall_fails_and_is_reported_everywhere(gate, folder, monkeypatch):
 
 
 def test_no_change_improvements_and_new_models_pass(gate):
-    assert "passed With a tolerance of 0.02: 2 held" in gate("--set good.wrong=3").words
+    assert "passed 2 held. A score may fall by 0.02." in gate("--set good.wrong=3").words
     done = gate("", models="good,poor,random")
     assert done.status == 0
     assert "improved" in done.words
@@ -144,7 +144,7 @@ def test_the_ci_suite_catches_a_destroyed_model_and_lets_other_seeds_pass(cli, p
     assert cli(f"{line} --baseline base.json --set mine.shift=100").status == 0
 
 
-def test_a_given_tolerance_is_exact_and_the_default_allows_for_the_seeds(plugin):
+def test_a_given_tolerance_is_exact_and_the_default_allows_for_the_seeds(cli, plugin):
     file = plugin("""
         @clusterer("m")
         def m(problem, shift=0):
@@ -159,6 +159,9 @@ def test_a_given_tolerance_is_exact_and_the_default_allows_for_the_seeds(plugin)
         for each in (None, 0.02)
     ]
     assert statuses == [0, 3]
+    line, allowed = f"--data tickets.csv --plugin {file} --models m --seeds 2", 0.02 + stored["noise"]["m"]
+    assert f"may fall by up to {allowed:.3f}" in cli(f"{line} --save-baseline other.json").words
+    assert f"{allowed:.4f} 1 → 1 held" in cli(f"{line} --baseline base.json --set m.shift=1").words
 
 
 def test_a_score_at_chance_is_neither_saved_nor_trusted(cli, plugin):

@@ -69,7 +69,7 @@ def test_the_best_is_bold_and_the_marks_follow_the_decisions(stored, built):
     source = built(stored(scores))["tables/summarization-page.tex"].decode()
     assert re.findall(r"^\d & \w & (\S+) &", source, re.MULTILINE) == [
         r"\textbf{$\dagger$0.500}",
-        "?0.467",
+        r"$\ddagger$0.467",
         "0.100",
     ]
 

@@ -36,7 +36,7 @@ def test_it_fits_35_lines_of_80_columns_and_keeps_what_matters(stored, capsys, n
     assert len(lines) <= 35
     assert max(map(len, lines)) <= 80
     assert sum(line.split()[:2] == [str(n_models + 1), "mine"] for line in lines) == n_tasks
-    assert ("all in the report" in text) == (n_models > 9)
+    assert ("the report has all" in text) == (n_models > 9)
     assert all(words in text for words in ("Best: a model", "runs failed, of broken", "--download fetches"))
 
 

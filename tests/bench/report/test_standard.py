@@ -40,7 +40,7 @@ def test_cells_are_the_mean_and_the_deviation_over_seeds(run):
         for cell, metric in zip(cells, ["accuracy", "nmi", "ari"], strict=True):
             scores = 100 * results.loc[results["model"] == title.text, metric].to_numpy()
             spread = f" ±{np.std(scores, ddof=1):.1f}" if len(scores) > 1 else ""
-            assert cell.text.lstrip("†?") == f"{scores.mean():z.1f}{spread}"
+            assert cell.text.lstrip("†‡") == f"{scores.mean():z.1f}{spread}"
 
 
 def test_each_column_has_the_marks_of_a_run_that_is_ranked_by_its_metric(run):
@@ -48,9 +48,9 @@ def test_each_column_has_the_marks_of_a_run_that_is_ranked_by_its_metric(run):
     for at, metric in enumerate(["accuracy", "nmi", "ari"], start=1):
         tests = bench.run(data="tickets.csv", plugin="mine.py", models="good,merges,fixed", metric=metric)
         tests = tests.significance.query("scope == 'corpus' and model_a == 'good'")
-        marks = {"equivalent": "†", "undecided": "?", "better": ""}
+        marks = {"equivalent": "†", "undecided": "‡", "better": ""}
         expected = {"good": "†"} | dict(zip(tests["model_b"], tests["decision"].map(marks), strict=True))
-        assert {row[0].text: re.match("[†?]?", row[at].text)[0] for row in table.rows} == expected
+        assert {row[0].text: re.match("[†‡]?", row[at].text)[0] for row in table.rows} == expected
 
 
 def test_chosen_columns_are_the_standard_tables_too(cli, run):
@@ -71,9 +71,9 @@ def test_report_ranks_again_as_a_run_with_that_metric_would(cli, run, folder):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--metric silhouette", "Unknown metric of the stored run 'silhouette'"),
+        ("--metric silhouette", "Unknown stored metric 'silhouette'"),
         ("--models god", "Did you mean 'good'"),
-        ("--datasets other", "Unknown corpus of the stored run"),
+        ("--datasets other", "Unknown stored corpus"),
         ("--models good --against merges", "Unknown model in --against"),
     ],
 )
@@ -123,5 +123,17 @@ def test_a_narrowed_run_keeps_no_text_of_what_was_left_out_and_repeats(cli, fold
     assert cli(f"report planted-summaries planted-queries {options}").status == 0
     (file,) = (folder / "few/predictions").iterdir()
     assert '"random"' not in file.read_text() + (folder / "few/examples.json").read_text()
-    assert "those within 0.2 of it" in (folder / "planted-queries/leaderboard.md").read_text()
+    assert "those within 0.2 points of it" in (folder / "planted-queries/leaderboard.md").read_text()
     assert "gave the stored scores" in cli("repeat few").words
+
+
+def test_the_table_has_the_corpora_in_the_order_given_and_each_ones_seeds(cli, folder):
+    for name, seeds in ("planted-short", 2), ("planted-skewed", 3):
+        assert cli(f"--datasets {name} --models km,random --seeds {seeds} --out {name}").status == 0
+    line = "report planted-short planted-skewed --datasets planted-skewed,planted-short --out both"
+    assert cli(line).status == 0
+    source = (folder / "both/tables/clustering-corpora-1-page.tex").read_text()
+    assert re.findall(r"(planted-\w+)[^(&]*\([^)]*(\d) seeds\)", source) == [
+        ("planted-skewed", "3"),
+        ("planted-short", "2"),
+    ]

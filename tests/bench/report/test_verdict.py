@@ -77,7 +77,7 @@ def test_marks_and_ranks_follow_the_decisions(ranked):
     assert [(row[1].text, row[2].text[0], row[3].text) for row in table.rows] == [
         ("best", "†", "1–3"),
         ("twin", "†", "1–3"),
-        ("erratic", "?", "1–3"),
+        ("erratic", "‡", "1–3"),
         ("weak", "0", "4"),
     ]
     assert "c0 (9 topics) and c1 (9 topics), with 3 seeds" in table.caption
@@ -160,7 +160,7 @@ def test_identical_models_share_the_lead_and_no_p_value_is_nan(ranked):
             {"c": {"a": [0.5, 0.6], "b": [0.1, 0.2]}},
             "too few topics to tell its lead from chance. One corpus does not",
         ),
-        ({"c": {"a": [0.5], "b": ["crashed"]}}, "1 run failed, of b."),
+        ({"c": {"a": [0.5], "b": ["crashed"]}}, "1 run failed, of b, on c."),
     ],
 )
 def test_what_could_not_be_tested_is_said(ranked, scores, words):
