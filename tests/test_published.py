@@ -32,7 +32,7 @@ def test_each_suite_has_its_pages_and_exactly_the_figures_that_they_link(suite):
     assert "Absent corpora" not in text
 
 
-@pytest.mark.parametrize("name", published.names())
+@pytest.mark.parametrize("name", SCRIPT["PAGES"])
 def test_each_stored_run_is_of_this_release_has_todays_models_and_holds_no_text(name):
     with ZipFile(published.FOLDER / f"{name}.zip") as archive:
         manifest = json.loads(archive.read("manifest.json"))

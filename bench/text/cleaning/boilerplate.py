@@ -12,6 +12,14 @@ from hashlib import sha256
 LEAST_HOLDERS, LEAST_SHARE = 5, 0.002
 FORM_HEADINGS, IN_FORMS = 3, 0.9  # a form has this many; this share of a heading's documents are forms
 
+# Every match of the patterns below holds one of these. Most texts have none, which is far quicker to see.
+_SIGN_OF_NOTICE = re.compile(
+    r"©|mail|me[ns]sa|communication|recipient|in error|do not|print|unsubscribe|registered|follow us|visit"
+    r"|views|nachricht|correo|courriel|bericht"
+)
+_SIGN_OF_HEADING = re.compile(r"[#*:–—-]")
+_SIGN_OF_COPYRIGHT = re.compile(r"[©(]|Copyright|Published by|All [Rr]ights")
+
 _NOTICE = re.compile(
     r"(?i)^© ?\d{4}"
     r"|\b(?:(?:this|the information in this) (?:e-?mail|message|communication)\b.{0,90}\b(?:confidential"
@@ -85,7 +93,8 @@ def _frequent(pieces: Iterable[Iterable[str]], documents: int) -> dict[str, int]
 
 def find_notices(texts: Sequence[str]) -> set[str]:
     """Recurring sentences such as disclaimers and warnings."""
-    return set(_frequent(map(_notices, set(texts)), len(texts)))
+    possible = {text for text in texts if _SIGN_OF_NOTICE.search(text.lower())}
+    return set(_frequent(map(_notices, possible), len(texts)))
 
 
 def _notices(text: str) -> Iterable[str]:
@@ -103,7 +112,8 @@ def without_notices(text: str, known: Collection[str]) -> str:
 
 def find_headings(texts: Sequence[str]) -> set[str]:
     """Labels that recur together. One that is repeated within a document is a speaker's, or a log's."""
-    counts = (Counter(_digest(label, "#") for label in _HEADING.findall(text)) for text in set(texts))
+    possible = set(filter(_SIGN_OF_HEADING.search, texts))
+    counts = (Counter(_digest(label, "#") for label in _HEADING.findall(text)) for text in possible)
     documents = [{label for label, count in counted.items() if count == 1} for counted in counts]
     frequent = _frequent(documents, len(texts))
     forms = (labels for labels in documents if len(labels & frequent.keys()) >= FORM_HEADINGS)
@@ -119,7 +129,7 @@ def without_headings(text: str, known: Collection[str]) -> str:
 
 
 def without_copyright(text: str) -> str:
-    return _COPYRIGHT.sub("", text)
+    return _COPYRIGHT.sub("", text) if _SIGN_OF_COPYRIGHT.search(text) else text
 
 
 def without_placeholders(text: str) -> str:

@@ -25,6 +25,7 @@ _LIGHT_MARKUP = re.compile(
     r"|\x1b\[[\d;]*m",  # a terminal's colours
     re.MULTILINE,
 )
+_SIGN_OF_MARKUP = re.compile(r"[`{\[*#<!\x1b]|h[1-6]\. ")  # most texts have none, which is far quicker to see
 _BB_TAG = re.compile(rf"\[/?(?:{_BB})(?:=[^\[\]\n]*)?\]|\[\*\]", re.IGNORECASE)
 _BB_END = re.compile(rf"\[/(?:{_BB})\]", re.IGNORECASE)
 # A link of two words or with a label; [[x]] is as likely to be code.
@@ -46,6 +47,8 @@ _ADDRESS = re.compile(
 
 def without_light_markup(text: str) -> str:
     """Markdown, BBCode, style rules, and the markup of Jira, Slack and MediaWiki."""
+    if not _SIGN_OF_MARKUP.search(text):
+        return text
     text = _FENCE.sub("", _LIGHT_MARKUP.sub(_kept_group, text))
     if "{" in text and any(sign in text for sign in (".Mso", "#VML", "P {margin-top:0;")):
         text = _OFFICE_STYLE.sub("", text)
