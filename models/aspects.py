@@ -51,7 +51,7 @@ def without_subjects(vectors: Dense, document: Labels, clusters: Labels, max_cor
     shared, axes = np.linalg.eigh(own.T @ others)
     subjects = between @ axes[:, shared > max_correlation * np.square(own @ axes).sum(axis=0)]
     vectors -= vectors @ subjects @ subjects.T
-    return vectors
+    return np.asarray(vectors)
 
 
 def with_context(vectors: Dense, document: Labels, weight: float) -> Dense:

@@ -33,7 +33,7 @@ _NOTES = {
     "count_factor": "Off by is the factor between that and the number of classes, as a geometric mean.",
     "noise": "Noise is the share of documents left in no cluster.",
     "seconds": "Seconds are per fit, on one core.",
-    "fitted": "Fitted in names the release whose published runs these are. Their seconds are left out.",
+    "fitted": "Run is yours, or the release whose published runs these are. Their seconds are left out.",
 }
 _MAJOR = ("rank", "seconds", "clusters_found", "count_factor", "noise", "fitted")
 _BOLD = "Bold is the best figure in a column."
@@ -97,7 +97,7 @@ def ranking_table(standings: Standings, ranking: Ranking) -> Table:
         add("best_on", "Best on", numbers(table["best_on"], ".0f"))
     add("seconds", "Seconds", numbers(table["seconds"], ".2f"))
     if any(releases := [standings.about.models[model].published for model in models]):
-        add("fitted", "Fitted in", [Cell(release or "this run") for release in releases])
+        add("fitted", "Run", [Cell(release or "yours") for release in releases])
     return marked_table(standings, columns, captions.means(standings, ranking), models)
 
 
