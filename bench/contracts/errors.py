@@ -34,8 +34,7 @@ class Skip(Exception):
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a mistyped name, with the nearest known one."""
     names = sorted(known)
-    meant = name.lower().replace("kmeans", "km").replace("k-means", "km")  # or km-s would be nearest
-    nearest = get_close_matches(meant, names, n=1, cutoff=0.5)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return InputError(f"Unknown {kind} {name!r}.{hint} Known: {', '.join(names) or 'none'}.")
 

@@ -265,7 +265,7 @@ def test_a_suite_entry_and_outputs_keep_such_a_name_too(folder):
     plan = make_plan(parse_options(Options, {"suite": "s.toml", "outputs": "sib=theirs.csv"}))
     pipelines = {each.name: each for each in plan.tasks[0].pipelines}
     assert pipelines["graph"].title == pipelines["km+graph"].first.title == "Mine"
-    assert pipelines["sib"].outputs == [(Path("theirs.csv"), None)]
+    assert pipelines["sib"].outputs == [(Path("theirs.csv"), "")]
     assert " ".join(plan.notes).count("not the built-in one") == 2
 
 

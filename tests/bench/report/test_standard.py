@@ -137,8 +137,3 @@ def test_the_table_has_the_corpora_in_the_order_given_and_each_ones_seeds(cli, f
         ("planted-skewed", "3"),
         ("planted-short", "2"),
     ]
-
-
-@pytest.mark.parametrize("typed", ["kmeans", "K-Means"])
-def test_k_means_by_its_usual_name_leads_to_its_id(cli, typed):
-    assert "Did you mean 'km'?" in cli(f"--models {typed}").words
