@@ -95,8 +95,9 @@ class Fitter(ExitStack):
         pipeline = work.run.pipeline
         assert pipeline.code
         self._inputs.models.setdefault(_name(work.run), (pipeline.code, pipeline.passed))
-        problem = work.view.problem if work.needs_texts else replace(work.view.problem, texts=None)
-        self._inputs.problems.setdefault(work.problem_key, problem)
+        if work.problem_key not in (problems := self._inputs.problems):
+            whole = work.view.problem
+            problems[work.problem_key] = whole if work.needs_texts else replace(whole, texts=None)
 
     def _fitted(
         self, round_: list[_Work], started: Callable[[Run], object]

@@ -29,8 +29,8 @@ def narrowed(
     for task, about in run.manifest.tasks.items():
         names = {name for name, pipeline in about.models.items() if keeps(task, name, pipeline)}
         names |= {about.models[name].untuned for name in names}
-        order = [name for name in (about.datasets if corpora is None else corpora) if name in about.datasets]
-        wanted = set(order)
+        asked = about.datasets if corpora is None else corpora
+        wanted = about.datasets.keys() & asked
         if about.trials and wanted and wanted != about.datasets.keys():
             lacking = first_few(sorted(about.datasets.keys() - wanted))
             raise InputError(
@@ -40,7 +40,7 @@ def narrowed(
         is_wanted = rows["model"].isin([*names, ORACLE]) & rows["dataset"].isin(wanted)
         rows = rows[(rows["task"] != task) | is_wanted]
         if wanted:
-            tasks[task] = _only(about, names, [name for name in order if name in wanted])
+            tasks[task] = _only(about, names, [name for name in asked if name in wanted])
     labels = {}
     for name, table in run.labels.items():
         if columns := {key.column for key in RunKey.of(rows[rows["dataset"] == name])}:
